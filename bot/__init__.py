@@ -1,0 +1,1 @@
+"""The referee: its core, its store, and the doors to them."""

@@ -1,0 +1,74 @@
+"""What the publisher is given: one consistent, public view of an event."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from schemas.event import Event
+from schemas.receipts import Leaderboard, Source, SubmissionStatus
+from schemas.verdict import Rows
+
+
+class Listed(NamedTuple):
+    """Just enough about a submission to tell whether its files need writing again."""
+
+    submission: int
+    board: str
+    rows: int
+    stamp: int
+    """Differs whenever anything published about the submission does: its team's name, status or rows."""
+
+
+class Submission(NamedTuple):
+    """A row of the `submissions` config."""
+
+    submission: int
+    board: str
+    epoch: int
+    team_id: int
+    team: str
+    submitted_at: datetime
+    source: Source
+    sha256: str
+    status: SubmissionStatus
+    run_url: str | None = None
+    commit: str | None = None
+    code_sha256: str | None = None
+    rerun_of: int | None = None
+
+
+class Action(NamedTuple):
+    """A row of the `actions` config: what an organizer did, when and why."""
+
+    at: datetime
+    action: str
+    what: str
+    why: str
+
+
+class Archive(Protocol):
+    """The submissions of an event, fetched only where they are needed."""
+
+    def listing(self) -> Sequence[Listed]:
+        """List every submission to publish, by rising number. Numbers may have gaps that a later version fills."""
+
+    def submissions(self, numbers: Sequence[int]) -> list[Submission]:
+        """Describe these submissions, in this order."""
+
+    def rows(self, numbers: Sequence[int]) -> Iterator[tuple[Submission, Rows]]:
+        """Yield these submissions with their rows as judged, whatever their status, in this order."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Everything that goes into one version."""
+
+    rules: Event
+    leaderboards: Sequence[Leaderboard]
+    archive: Archive
+    actions: Sequence[Action] = ()
+    held_back: Sequence[str] = ()
+    """Boards whose standings are published while the archive leaves out their submissions."""
+    chart: bytes | None = None
+    """A PNG of the standings, for the card."""

@@ -1,0 +1,37 @@
+"""The field values that name a cohort, a variant or a case, and when two of them are the same."""
+
+import json
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+Labels: TypeAlias = dict[str, Any]
+
+
+def canonical(value: object) -> str:
+    """Return the one JSON text of a value: sorted keys, no spaces."""
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+
+
+def fold(value: object) -> object:
+    """Reduce a label's value to what matters for a match: no letter case, no outer spaces, `256.0` as `256`."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value).strip().casefold()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, list):
+        return [fold(item) for item in value]
+    return value
+
+
+def match_key(labels: Mapping[str, object]) -> str:
+    """Return a text that is equal for labels that mean the same."""
+    return canonical({name: fold(value) for name, value in labels.items()})
+
+
+def spell(labels: Mapping[str, object]) -> str:
+    """Put labels into words: text speaks for itself, and other values need their field's name."""
+    return ", ".join(
+        value if isinstance(value, str) else f"no {name}" if value is None else f"{name}={canonical(fold(value))}"
+        for name, value in labels.items()
+    )

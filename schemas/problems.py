@@ -1,0 +1,98 @@
+"""What can go wrong, in words that are safe to show."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from difflib import get_close_matches
+from typing import ClassVar, Self
+
+from pydantic import BaseModel
+
+
+class Problem(BaseModel, frozen=True):
+    """One fault or warning: its place (file, row, field), then its cause and the next step."""
+
+    where: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}" if self.where else self.message
+
+
+class PodiumError(Exception):
+    """A failure whose problems may be shown to whoever caused it. Each door has one handler for it."""
+
+    code: ClassVar[str] = "refused"
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = list(problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+    @classmethod
+    def at(cls, where: str, message: str) -> Self:
+        """Make the error for a single problem."""
+        return cls(Problem(where=where, message=message))
+
+
+class RefusedError(PodiumError):
+    """The file or request is understood, and the answer is no."""
+
+
+class TooLargeError(RefusedError):
+    """The input is past a stated limit."""
+
+    code = "too_large"
+
+
+class RateLimitedError(RefusedError):
+    """A quota is spent. `retry_at` says when there is room again, if that is known."""
+
+    code = "rate_limited"
+    retry_at: datetime | None = None
+
+
+class ForbiddenError(PodiumError):
+    """The caller may not do this."""
+
+    code = "forbidden"
+
+
+class UsageError(PodiumError):
+    """The call, or the event's set-up, is wrong."""
+
+    code = "usage"
+
+
+class NotFoundError(UsageError):
+    """The call names a board, team or submission that does not exist."""
+
+    code = "not_found"
+
+
+class UnavailableError(PodiumError):
+    """Something that Podium depends on is down or refuses; trying later may help."""
+
+    code = "unavailable"
+
+
+def closest(name: str, known: Iterable[str], most: int = 3) -> list[str]:
+    """Return the known names that `name` most likely meant, ignoring letter case."""
+    spelling = {each.casefold(): each for each in known}
+    return [spelling[match] for match in get_close_matches(name.casefold(), spelling, n=most)]
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """Return a sentence that leads from an unknown name to a known one."""
+    names = list(known)
+    if near := closest(name, names):
+        return f"Did you mean {' or '.join(map(quoted, near))}?"
+    more = f" and {len(names) - 10} more" if len(names) > 10 else ""
+    return f"Choose from {', '.join(map(quoted, names[:10]))}{more}." if names else "There are none yet."
+
+
+def quoted(text: object, most: int = 80) -> str:
+    """Quote a user's text for a message: on one line, and cut if it is long."""
+    line = " ".join(str(text)[: most * 4].split())
+    return f'"{line[: most - 1]}…"' if len(line) > most else f'"{line}"'

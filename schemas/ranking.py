@@ -1,0 +1,54 @@
+"""From entries to ranks. The core and `podium verify` share this, so that they can't disagree."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from statistics import median
+from typing import NamedTuple
+
+from schemas.board import Board
+
+
+class Result(NamedTuple):
+    """An entrant's score in one submission."""
+
+    score: float
+    submitted_at: datetime
+    submission: int
+    position: int
+    """The entry's place in its file."""
+    rerun_of: int | None = None
+    """The submission whose code was run again for the finale."""
+
+    @property
+    def age(self) -> tuple[datetime, int, int]:
+        """A sort key that puts the earlier result first."""
+        return self.submitted_at, self.submission, self.position
+
+
+def rounded(score: float) -> float:
+    """Round to 12 significant digits, so that a unit's conversion can't break a tie."""
+    return float(f"{score:.12g}")
+
+
+def listing_order(board: Board, result: Result) -> tuple[float, datetime, int, int]:
+    """Return a sort key that lists the better result first, and the earlier of equals."""
+    return (board.cost(result.score), *result.age)
+
+
+def standing_result(board: Board, results: Sequence[Result]) -> Result | None:
+    """Pick which of an entrant's results stands. If it was run again for the finale, the reruns' median is its score."""
+    own = [result for result in results if result.rerun_of is None]
+    if not own:
+        return None
+    if board.keep == "latest":
+        kept = max(own, key=lambda result: result.age)
+    else:
+        kept = min(own, key=lambda result: listing_order(board, result))
+    reruns = [result.score for result in results if result.rerun_of == kept.submission]
+    return kept._replace(score=rounded(median(reruns))) if reruns else kept
+
+
+def ranks(listed_scores: Iterable[float]) -> list[int]:
+    """Rank scores that are already in listing order. Equal scores share a rank: 1, 2, 2, 4."""
+    first_place: dict[float, int] = {}
+    return [first_place.setdefault(score, place) for place, score in enumerate(listed_scores, 1)]

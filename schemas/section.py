@@ -1,0 +1,29 @@
+"""What all tables of `event.toml` have in common."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+
+class Section(BaseModel):
+    """A table of `event.toml`: immutable, and strict about unknown keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+
+
+def _zoned(value: object) -> datetime:
+    moment = value
+    if isinstance(value, str):
+        try:
+            moment = datetime.fromisoformat(value)
+        except ValueError:
+            moment = None
+    if not isinstance(moment, datetime) or moment.tzinfo is None:
+        raise ValueError("Give a date with a time and a zone, such as 2027-03-01T18:00:00+01:00.")
+    return moment
+
+
+Moment = Annotated[datetime, BeforeValidator(_zoned), AfterValidator(lambda moment: moment.astimezone(UTC))]
+Direction = Literal["higher", "lower"]
+DiscordId = Annotated[int, Field(gt=0, lt=2**63)]

@@ -1,0 +1,51 @@
+"""What a reader sees in a file, before any rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from schemas.problems import Problem
+
+Value: TypeAlias = "bool | int | float | str | list[Value] | None"
+Row: TypeAlias = dict[str, Value]
+Decimal: TypeAlias = Literal[".", ","] | None
+
+
+@dataclass
+class Table:
+    """Rows with named fields, held by column so that large files are quick to check."""
+
+    name: str
+    columns: dict[str, list[Value]]
+    """Each field's values, one for each row. A cell that states a unit, or is ambiguous, stays text."""
+    places: Sequence[int]
+    """Where each row is in the file, counted in `place_word`s from 1."""
+    place_word: str = "row"
+    written: dict[str, Sequence[str | None]] = field(default_factory=dict)
+    """The text behind the values of fields that were interpreted, so that `types` can keep `4.10` whole."""
+    repeated: set[str] = field(default_factory=set)
+    """Names that the file gives to several fields. A rule can't use them."""
+    decimal: Decimal = None
+    """The decimal mark of the file's numbers, where the file settles it."""
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def where(self, row: int) -> str:
+        """Name a row's place, for a problem."""
+        return ", ".join(filter(None, [self.name, f"{self.place_word} {self.places[row]}"]))
+
+    def rows(self) -> list[Row]:
+        """Return the table row by row."""
+        return [dict(zip(self.columns, values, strict=True)) for values in zip(*self.columns.values(), strict=True)]
+
+
+@dataclass
+class Document:
+    """Everything that was read from one file."""
+
+    format: str
+    tables: list[Table]
+    from_tool: bool = False
+    """A known tool's reader added `benchmark`, `value` and `unit`, and perhaps `stddev`, `samples` and `failure`."""
+    warnings: list[Problem] = field(default_factory=list)
