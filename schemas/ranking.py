@@ -36,7 +36,7 @@ def listing_order(board: Board, result: Result) -> tuple[float, datetime, int, i
 
 
 def standing_result(board: Board, results: Sequence[Result]) -> Result | None:
-    """Pick which of an entrant's results stands. If it was run again for the finale, the reruns' median is its score."""
+    """Pick which of an entrant's results stands. If the finale ran it again, the reruns' median is its score."""
     own = [result for result in results if result.rerun_of is None]
     if not own:
         return None

@@ -23,6 +23,8 @@ class Table:
     place_word: str = "row"
     written: dict[str, Sequence[str | None]] = field(default_factory=dict)
     """The text behind the values of fields that were interpreted, so that `types` can keep `4.10` whole."""
+    units: dict[str, Sequence[str | None]] = field(default_factory=dict)
+    """Each row's unit for those fields whose unit is known from the format, not from a header or a cell."""
     repeated: set[str] = field(default_factory=set)
     """Names that the file gives to several fields. A rule can't use them."""
     decimal: Decimal = None
