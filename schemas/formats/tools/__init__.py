@@ -1,0 +1,3 @@
+"""The readers of benchmark tools' own output, one file for each tool."""
+
+TOOLS = ()
