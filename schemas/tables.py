@@ -8,7 +8,8 @@ from schemas.problems import Problem
 
 Value: TypeAlias = "bool | int | float | str | list[Value] | None"
 Row: TypeAlias = dict[str, Value]
-Decimal: TypeAlias = Literal[".", ","] | None
+Decimal: TypeAlias = Literal[".", ",", "?"] | None
+"""A file's decimal mark. With None, `1,234` is in doubt; with "?", the file hints both ways, so `1.234` is too."""
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""One small file for each format, and the registry that recognises them."""

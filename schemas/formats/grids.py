@@ -1,0 +1,61 @@
+"""Turns a header with rows of text cells into a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from schemas.event import Limits
+from schemas.formats.columns import TextColumn, settle_decimal
+from schemas.formats.limits import MOST_TABLES, check, check_shape
+from schemas.tables import Table
+
+
+@dataclass
+class Grid:
+    """A header and the rows below it, as text. A row may be shorter or longer than the header."""
+
+    name: str
+    header: list[str]
+    rows: list[list[str]]
+    places: Sequence[int]
+    place_word: str = "line"
+
+
+def table_from_grid(grid: Grid, limits: Limits) -> Table:
+    """Make a table of one grid. Short rows are padded, and cells past the header are dropped."""
+    return tables_from_grids([grid], limits)[0]
+
+
+def tables_from_grids(grids: Sequence[Grid], limits: Limits, *, semicolons: bool = False) -> list[Table]:
+    """Make a table of each of a file's grids, with one decimal mark for them all."""
+    check(len(grids), MOST_TABLES, "tables")
+    check(sum(len(grid.rows) * len(grid.header) for grid in grids), limits.cells, "cells")
+    tables = [Table(grid.name, {}, grid.places, grid.place_word) for grid in grids]
+    texts = [_text_columns(grid, table.repeated, limits) for grid, table in zip(grids, tables, strict=True)]
+    decimal, usual = settle_decimal([column for each in texts for column in each.values()], semicolons=semicolons)
+    for table, columns in zip(tables, texts, strict=True):
+        table.decimal = decimal
+        for name, column in columns.items():
+            table.columns[name] = column.values(decimal, usual)
+            if table.columns[name] != column.cells:
+                table.written[name] = [cell or None for cell in column.cells] if "" in column.cells else column.cells
+    return tables
+
+
+def _text_columns(grid: Grid, repeated: set[str], limits: Limits) -> dict[str, TextColumn]:
+    width = len(grid.header)
+    check_shape(len(grid.rows), width, limits)
+    cells: list[str] = []
+    for row in grid.rows:
+        cells += row if len(row) == width else (row + [""] * width)[:width]
+    columns: dict[str, TextColumn] = {}
+    for index, heading in enumerate(grid.header):
+        column = list(map(str.strip, cells[index::width]))
+        name = " ".join(heading.split())
+        if not name and (not any(column) or (index == 0 and all(map(str.isdecimal, column)))):
+            continue  # a margin, or a data frame's row numbers
+        name = name or f"column {index + 1}"
+        if name not in columns:
+            columns[name] = TextColumn(name, column)
+        elif columns[name].cells != column:
+            repeated.add(name)
+    return columns

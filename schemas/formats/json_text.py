@@ -1,0 +1,142 @@
+"""Finds the JSON in a text: one document, one value a line, or either among log lines and prose."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from schemas.event import Limits
+from schemas.formats.limits import MOST_PROBLEMS, check
+from schemas.problems import Problem
+
+# An object, or an array that leads to one. `[warn]`, `[1/3]` and `{model}` open log lines instead.
+_OBJECT = r'\{\s*+(?:"(?!"\w)|\}|//|/\*|\Z)|\{[ \t]*+\n'
+_OPENING = rf"(?={_OBJECT}|\[\s*+(?:{_OBJECT}|\[\s*+[\[{{\"\d]|//|\Z)|\[[ \t]*+\n)"
+_AT_LINE_START = re.compile(rf"^[ \t\x1e]*+{_OPENING}", re.MULTILINE)
+_AFTER_A_LABEL = re.compile(rf'^[^\n"|\t{{]{{0,200}}?[ :=]{_OPENING}', re.MULTILINE)
+_NEXT_ON_THE_LINE = re.compile(rf"[ \t,]*+{_OPENING}")
+_STRAY_LINE = re.compile(r"^[ \t,]*+(?!#|//)\S", re.MULTILINE)
+_UNSAFE_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\u0000|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
+_TRAILING_ZERO = re.compile(r"\.[0-9]{1,3}0[,}\]\s]")
+_VALUES_FOR_A_CONTAINER = 5
+
+
+class SpelledFloat(float):
+    """A number such as 4.10, which remembers how it was written."""
+
+    __slots__ = ("text",)
+    text: str
+
+
+class ObjectWithRepeats(dict[str, Any]):
+    """An object that gives different values for one key. It holds the last of them."""
+
+    repeated: set[str]
+
+
+@dataclass
+class FoundJson:
+    """The top-level values of a text, the line on which each starts, and what was wrong or passed over."""
+
+    values: list[Any] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def find_json(text: str, limits: Limits) -> FoundJson:
+    """Parse every object or array that starts a line or, if there is none, that follows a label."""
+    if "{" not in text and not text.lstrip().startswith("["):
+        return FoundJson()
+    opening = next((each for each in (_AT_LINE_START, _AFTER_A_LABEL) if each.search(text)), None)
+    if opening is None:
+        return FoundJson()
+    containers = text.count("{") + text.count("[")
+    check(containers, limits.cells // _VALUES_FOR_A_CONTAINER + limits.rows, "JSON objects and arrays")
+    check(text.count(","), limits.cells, "cells")
+    if _UNSAFE_ESCAPE.search(text):
+        text = _ESCAPE.sub(lambda escape: escape[1] or r"\ufffd", text)
+    found = _scan(text, opening, limits)
+    if containers - len(found.values) >= limits.nesting:
+        _check_nesting(found.values, limits)
+    return found
+
+
+def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
+    parse_float = _spelled_float if _TRAILING_ZERO.search(text) else None
+    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=parse_float, strict=False)
+    found = FoundJson()
+    line, counted, end = 1, 0, 0
+    match = opening.search(text)
+    while match and len(found.problems) < MOST_PROBLEMS and len(found.values) <= limits.rows:
+        start = match.end()
+        line += text.count("\n", counted, start)
+        counted = start
+        if found.values and start - end > 1 and not found.warnings and _STRAY_LINE.search(text, end, match.start()):
+            message = "Text above this line is not JSON, and was passed over. Check that it holds no result."
+            found.warnings.append(Problem(where=f"line {line}", message=message))
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except RecursionError:
+            check(limits.nesting + 1, limits.nesting, "levels of nesting", f"line {line}")
+        except ValueError as error:
+            end = text.find("\n", start) % (len(text) + 1)
+            one_line = text.startswith('{"', start)
+            found.problems.append(_syntax_problem(error, text, line, end if one_line else len(text)))
+            if not one_line:
+                break  # what follows is the inside of the broken value
+        else:
+            found.values.append(value)
+            found.lines.append(line)
+        match = _NEXT_ON_THE_LINE.match(text, end) or opening.search(text, end)
+    check(len(found.values), limits.rows, "rows")
+    return found
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    plain = dict(pairs)
+    if len(plain) == len(pairs):
+        return plain
+    marked = ObjectWithRepeats(plain)
+    marked.repeated = {key for key, value in pairs if value is not plain[key] and value != plain[key]}
+    return marked
+
+
+def _spelled_float(text: str) -> float:
+    if text[-1] != "0" or text[-2] == ".":
+        return float(text)
+    spelled = SpelledFloat(text)
+    spelled.text = text
+    return spelled
+
+
+def _syntax_problem(error: ValueError, text: str, line: int, end: int) -> Problem:
+    if not isinstance(error, json.JSONDecodeError):
+        return Problem(where=f"line {line}", message="A number in this JSON has thousands of digits. Shorten it.")
+    rest = text[error.pos : error.pos + 100].strip()
+    if not rest or error.msg.startswith("Unterminated") or error.pos > end:
+        message = "The JSON that starts here stops before it is complete. Was it cut short? Send all of it."
+        return Problem(where=f"line {line}", message=message)
+    if rest.startswith(("//", "/*", "#")):
+        cause = "JSON can't hold a comment. Remove it"
+    elif rest[0] in "]}" and text[max(error.pos - 100, 0) : error.pos].rstrip().endswith(","):
+        cause = "JSON allows no comma before a closing bracket. Remove it"
+    elif rest[0] in "'“”‘’":
+        cause = "JSON needs straight double quotes. Replace these"
+    else:
+        cause = f"This is not valid JSON ({error.msg.removesuffix(' at').lower()}). Correct it"
+    return Problem(where=f"line {error.lineno}, column {error.colno}", message=f"{cause}, and send the file again.")
+
+
+def _check_nesting(values: list[Any], limits: Limits) -> None:
+    depth = 0
+    while values:
+        depth += 1
+        check(depth, limits.nesting, "levels of nesting")
+        inner = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in values)
+        values = [each for each in inner if type(each) in _CONTAINERS]
+
+
+_CONTAINERS = frozenset({dict, list, ObjectWithRepeats})

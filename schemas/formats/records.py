@@ -1,0 +1,109 @@
+"""Turns nested records into a table: keys become dotted names, and an array of objects gives list fields."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain, pairwise, repeat
+from typing import Any
+
+from schemas.event import Limits
+from schemas.formats.json_text import ObjectWithRepeats, SpelledFloat
+from schemas.formats.limits import LONGEST_NAME, check, check_shape
+from schemas.tables import Table
+
+_LARGEST_INTEGER = 2**63 - 1
+_Column = tuple[str, list[Any]]
+
+
+def table_from_records(
+    records: Sequence[Mapping[str, Any]],
+    limits: Limits,
+    *,
+    name: str = "",
+    places: Sequence[int] | None = None,
+    place_word: str = "row",
+) -> Table:
+    """Make a table with one row for each record. Values keep their types: text stays text."""
+    check(len(records), limits.rows, "rows")
+    table = Table(name, {}, places or range(1, len(records) + 1), place_word)
+    for field, values in _Flattener(limits, table.repeated).fields("", list(records), 1):
+        if field in table.columns:  # both `"a.b"` and `"a": {"b"}`
+            pairs = list(zip(table.columns[field], values, strict=True))
+            if any(old is not None and new is not None and old != new for old, new in pairs):
+                table.repeated.add(field)
+            values = [old if new is None else new for old, new in pairs]
+        table.columns[field] = values
+        check_shape(len(records), len(table.columns), limits)
+    for field, values in table.columns.items():
+        if SpelledFloat in map(type, values):
+            table.written[field] = [_spelling(value) for value in values]
+            table.columns[field] = _plain_floats(values)
+    return table
+
+
+class _Flattener:
+    """Works on a whole column at a time, and counts the cells before it makes them."""
+
+    def __init__(self, limits: Limits, repeated: set[str]) -> None:
+        self.limits = limits
+        self.repeated = repeated
+        self.cells = 0
+
+    def fields(self, prefix: str, records: list[Any], depth: int) -> Iterator[_Column]:
+        keys = dict.fromkeys(chain.from_iterable(records))
+        self.cells += len(keys) * len(records)
+        check(len(keys), self.limits.fields, "fields in a table")
+        check(self.cells, self.limits.cells, "cells")
+        repeats = set().union(*(each.repeated for each in records if type(each) is ObjectWithRepeats))
+        for key in keys:
+            check(len(prefix) + len(key), LONGEST_NAME, "characters in a field's name")
+            for name, values in self._spread(prefix + key, list(map(dict.get, records, repeat(key))), depth):
+                if key in repeats:
+                    self.repeated.add(name)
+                yield name, values
+
+    def _spread(self, name: str, values: list[Any], depth: int) -> Iterator[_Column]:
+        check(depth, self.limits.nesting, "levels of nesting")
+        kinds = set(map(type, values))
+        has_objects = any(issubclass(kind, dict) for kind in kinds)
+        if not has_objects and list not in kinds:
+            yield name, _without_huge_integers(values, kinds)
+            return
+        if any(not issubclass(kind, dict | list | None) for kind in kinds):
+            yield from self._spread(name, [None if isinstance(each, dict | list) else each for each in values], depth)
+        if has_objects:
+            empty: dict[str, Any] = {}
+            yield from self.fields(
+                f"{name}.", [each if isinstance(each, dict) else empty for each in values], depth + 1
+            )
+        if list in kinds:
+            yield from self._lists(name, values, depth + 1)
+
+    def _lists(self, name: str, values: list[Any], depth: int) -> Iterator[_Column]:
+        lists = [each if type(each) is list else () for each in values]
+        bounds = list(accumulate(map(len, lists), initial=0))
+        check(self.cells + bounds[-1], self.limits.cells, "cells")
+        for field, items in self._spread(name, list(chain.from_iterable(lists)), depth):
+            self.cells += len(values)
+            check(self.cells, self.limits.cells, "cells")
+            items = _plain_floats(items) if SpelledFloat in map(type, items) else items
+            spans = zip(values, pairwise(bounds), strict=True)
+            yield field, [items[start:end] if type(each) is list else None for each, (start, end) in spans]
+
+
+def _without_huge_integers(values: list[Any], kinds: set[type]) -> list[Any]:
+    """Keep as text the integers that no database or dataset could hold exactly."""
+    if int not in kinds:
+        return values
+    integers = values if len(kinds) == 1 else filter(int.__instancecheck__, values)
+    if max(map(abs, integers)) <= _LARGEST_INTEGER:
+        return values
+    return [str(each) if type(each) is int and abs(each) > _LARGEST_INTEGER else each for each in values]
+
+
+def _plain_floats(values: list[Any]) -> list[Any]:
+    return [float(each) if type(each) is SpelledFloat else each for each in values]
+
+
+def _spelling(value: Any) -> str | None:
+    if type(value) is SpelledFloat:
+        return value.text
+    return None if value is None else str(value)
