@@ -8,7 +8,7 @@ from typing import Any
 from schemas.problems import Problem, quoted
 from schemas.scrub import credentials, people
 from schemas.scrub.credentials import REDACTED
-from schemas.scrub.hosts import Hosts, names_host
+from schemas.scrub.hosts import ADDRESS_HINT, Hosts, names_host
 from schemas.tables import Document, Table
 
 __all__ = ["scrub", "scrub_text"]
@@ -99,7 +99,14 @@ def _texts(values: Sequence[Any]) -> list[str]:
         return _texts(list(chain.from_iterable(value if type(value) is list else [value] for value in values)))
     if str not in kinds:
         return []
+    if kinds <= {str, type(None)} and _only_numerals("\n".join(filter(None, values))):
+        return []
     return [text for text in dict.fromkeys(values) if type(text) is str]
+
+
+def _only_numerals(text: str) -> bool:
+    """Say whether a text has neither a letter nor an address, like the text behind a column of numbers."""
+    return text.isascii() and not text.lower().islower() and not ADDRESS_HINT.search(text)
 
 
 def _swap(values: Sequence[Any], changes: Mapping[str, str]) -> Sequence[Any]:

@@ -19,7 +19,8 @@ _SHAPES = {
     ("podium_",): r"(?=[\w-]{0,40}[A-Z])[\w-]{32,}",
 }
 _ISSUED = "|".join(f"(?:{'|'.join(map(re.escape, prefixes))}){rest}" for prefixes, rest in _SHAPES.items())
-_DOTTED = r"(?<![\w-])(?:eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,})"  # JWT, Discord
+_JWT = r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"
+_DISCORD = r"(?<![\w-])[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}"
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|\Z)"
 _WEBHOOK = r"(?:discord(?:app)?\.com/api/webhooks|hooks\.slack\.com/services)/(?P<secret>[\w/-]{16,})"
 _IN_URL = r"://(?P<secret>[^\s/:@\"']*+:[^\s/\"']{1,500}|[\w-]{20,}+)@(?=[\w\[])"
@@ -78,7 +79,8 @@ RULES = (
         re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\n)|(?<=%3D))(?:{_ISSUED})"),
         _redact,
     ),
-    Rule((".",), re.compile(_DOTTED), _redact),
+    Rule(("eyj",), re.compile(_JWT), _redact),
+    Rule(re.compile(r"\.[\w-]{6}\."), re.compile(_DISCORD), _redact),
     Rule(("hooks",), re.compile(_WEBHOOK), _redact),
     Rule(("@",), re.compile(_IN_URL), _redact),
     Rule(("bearer ",), re.compile(r"\b[Bb]earer (?P<secret>(?=[A-Za-z_-]{0,99}\d)[\w.~+/=-]{8,})"), _redact),

@@ -17,6 +17,7 @@ _URL = rf"""(?xi)
     \b(?:https?|wss?|grpcs?|tcp|ssh|s?ftp|redis|postgres(?:ql)?|mysql|mongodb|ray)://
     (?:[^\s/@]{{1,100}}@)?+ (?P<host>{_NAME}|\[[0-9a-f:]{{2,45}}\]) (?P<port>:\d{{2,5}})?
 """
+_URL_HINT = re.compile(r"://(?!(?:github\.com|huggingface\.co)/)")  # a column of run links needs no closer look
 # `pass@1` and `model@main` are no logins: it takes a prompt, a remote path, an address or a command to make one.
 _LOGIN = rf"""(?x)
     (?P<command>\b(?:ssh|scp|sftp|rsync|mosh)[ ][^@\n]{{0,80}}?)?
@@ -37,6 +38,7 @@ _ADDRESS = rf"""(?xi)
     (?:{_VERSIONED})[\w-]{{0,12}}["' :=]{{1,4}}{_IPV4}
   | (?<![\w.-]) (?P<host> (?=10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|{_IPV4}:\d) {_IPV4} ) (?![\w-]|\.\d)
 """
+ADDRESS_HINT = re.compile(r"\.\d++\.\d++\.\d")
 
 _HOST_FIELD = re.compile(r"(?:^|_)(?:host_?names?|node_?name|nodelist|fqdn|(?:computer|machine|runner)_?name)$")
 _MAYBE_HOST_FIELD = re.compile(
@@ -68,13 +70,13 @@ class Hosts:
         self._salt = salt.encode()
         self._known: dict[str, str] = {}
         self._lengths: defaultdict[str, set[int]] = defaultdict(set)  # of the known names, by their first label
-        self._addresses = Rule(("10.", "192.168.", "172.", ":"), re.compile(_ADDRESS), self._replace)
+        self._addresses = Rule(ADDRESS_HINT, re.compile(_ADDRESS), self._replace)
         self.logins = Rule(("@",), re.compile(_LOGIN), self._replace_login)
 
     def rules(self, field: str) -> list[Rule]:
         """Return the rules that find hosts in the text of a field."""
         rules = [
-            Rule(("://",), re.compile(_URL), self._replace_in_url),
+            Rule(_URL_HINT, re.compile(_URL), self._replace_in_url),
             Rule(("host", "addr", "linux ", "url", "endpoint", "server"), re.compile(_ASSIGNED), self._replace),
             Rule(tuple(f".{end}" for end in _PRIVATE_DOMAINS + _RENTED_DOMAINS), re.compile(_BARE_NAME), self._replace),
         ]

@@ -8,14 +8,17 @@ from typing import NamedTuple
 class Rule(NamedTuple):
     """A pattern and its replacement. Patterns are bounded or anchored at a word's start, so they take linear time."""
 
-    hints: tuple[str, ...]
-    """Lower-case text of which every match holds one. Looking for these is far quicker than the pattern."""
+    hints: tuple[str, ...] | re.Pattern[str]
+    """What every match holds, in lower case: one of some texts, or a pattern that starts with a plain character."""
     pattern: re.Pattern[str]
     replace: Callable[[re.Match[str]], str]
 
     def may_match(self, lowered: str) -> bool:
         """Say whether the pattern is worth trying on a text, given in lower case."""
-        return any(map(lowered.__contains__, self.hints))
+        if isinstance(self.hints, re.Pattern):
+            return bool(self.hints.search(lowered))
+        # Looking for one character is some thirty times quicker than for several, and rules most hints out.
+        return any(all(char in lowered for char in hint) and hint in lowered for hint in self.hints)
 
 
 def swap(match: re.Match[str], group: str, new: str) -> str:
