@@ -1,0 +1,44 @@
+"""`rules.json`: all that is needed, beside the rows, to recompute the standings."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel
+
+from publisher.contents import Contents
+from publisher.manifest import Part
+from schemas.board import Board
+from schemas.event import About
+
+SCORING_VERSION = 1
+"""Rises whenever the same rows under the same rules could give other standings."""
+
+# These hold Discord ids, and the commands and paths of the organizer's machine.
+_PRIVATE = {"channel", "run", "runs_only"}
+
+
+class Rulebook(BaseModel, frozen=True):
+    """The public part of the rules in force."""
+
+    scoring_version: int
+    event: About
+    boards: dict[str, Board]
+    held_back: list[str]
+    """Boards whose standings are published without their rows."""
+    renamed: dict[str, dict[str, str]]
+    """For each board, the columns that could not have their field's name, each with that field."""
+
+
+def rules_json(contents: Contents, parts: Mapping[str, Part]) -> str:
+    """Return the text of `rules.json`."""
+    renamed = {
+        name: {column.name: column.field for column in parts[name].columns if column.name != column.field}
+        for name in contents.rules.boards
+    }
+    rulebook = Rulebook(
+        scoring_version=SCORING_VERSION,
+        event=contents.rules.event,
+        boards=contents.rules.boards,
+        held_back=sorted(contents.held_back),
+        renamed=renamed,
+    )
+    return rulebook.model_dump_json(indent=2, exclude={"boards": {"__all__": _PRIVATE}}) + "\n"
