@@ -1,0 +1,67 @@
+"""A running sandbox, seen from outside: what it uses, and what it leaves in /out."""
+
+import os
+import re
+import stat
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from bot.runners.archive import MOST_FILES, File, Files
+from bot.runners.bubblewrap import MB, WRITABLE
+from schemas.run import RunRules
+
+_MOST_INODES = 100_000
+_RESIDENT = re.compile(rb"^Rss(?:Anon|Shmem):\s+(\d+) kB", re.MULTILINE)
+_PROPORTIONAL = re.compile(rb"^Pss_(?:Anon|Shmem):\s+(\d+) kB", re.MULTILINE)
+
+
+class Gauges:
+    """Handles on a sandbox's folders, taken before its command starts. They keep the files after it has ended."""
+
+    def __init__(self, pid: int, rules: RunRules, cleanup: ExitStack) -> None:
+        self._rules = rules
+        self._folders: dict[str, int] = {}
+        for folder in (*WRITABLE, "proc"):
+            self._folders[folder] = os.open(f"/proc/{pid}/root/{folder}", os.O_RDONLY | os.O_DIRECTORY)
+            cleanup.callback(os.close, self._folders[folder])
+        self._given_bytes, self._given_inodes = self._disk()
+
+    def excess(self) -> str | None:
+        """Say which limit the sandbox as a whole is past, if any."""
+        written, inodes = self._disk()
+        if written - self._given_bytes >= self._rules.disk_mb * MB:
+            return f"wrote more than the disk limit of {self._rules.disk_mb} MB"
+        if inodes - self._given_inodes > _MOST_INODES:
+            return f"made more than {_MOST_INODES:,} files"
+        # The first figure is cheap, but counts a page once for each process that shares it.
+        most = self._rules.memory_mb * MB
+        if self._memory("status", _RESIDENT) > most and self._memory("smaps_rollup", _PROPORTIONAL) > most:
+            return f"used more than the memory limit of {self._rules.memory_mb} MB"
+        return None
+
+    def output(self) -> Files | None:
+        """Read the regular files directly in /out, or return None if they are too much. Call it when all has ended."""
+        folder = Path(f"/proc/self/fd/{self._folders['out']}")
+        folder.chmod(0o700)
+        found = {path: path.lstat() for path in folder.iterdir()}
+        sizes = {path: status.st_size for path, status in found.items() if stat.S_ISREG(status.st_mode)}
+        if len(sizes) > MOST_FILES or sum(sizes.values()) > self._rules.output_mb * MB:
+            return None
+        for path in sizes:
+            path.chmod(0o600)
+        return {path.name: File(path.read_bytes()) for path in sizes}
+
+    def _disk(self) -> tuple[int, int]:
+        usage = [os.fstatvfs(self._folders[folder]) for folder in WRITABLE]
+        return (
+            sum((each.f_blocks - each.f_bfree) * each.f_frsize for each in usage),
+            sum(each.f_files - each.f_ffree for each in usage),
+        )
+
+    def _memory(self, report: str, figures: re.Pattern[bytes]) -> int:
+        kilobytes = 0
+        for process in Path(f"/proc/self/fd/{self._folders['proc']}").iterdir():
+            if process.name.isdigit():
+                with suppress(OSError):  # it has just ended
+                    kilobytes += sum(map(int, figures.findall((process / report).read_bytes())))
+        return kilobytes * 1024

@@ -1,0 +1,165 @@
+"""GitHub's REST API, as far as runs need it: rate limits, outages, pages and redirected downloads."""
+
+import asyncio
+import json
+import os
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+import aiohttp
+
+from schemas.problems import Problem, TooLargeError, UnavailableError, quoted
+
+_VERSION = "2022-11-28"
+_MOST_JSON = 30_000_000
+_PAGE = 100
+
+
+class DeniedError(UnavailableError):
+    """GitHub understood the request and said no. Asking again won't help."""
+
+    status = 0
+
+
+class SetbackError(UnavailableError):
+    """A request failed for now. `sent` says that GitHub may have acted on it all the same."""
+
+    def __init__(self, message: str, *, sent: bool) -> None:
+        super().__init__(Problem(where="GitHub", message=message))
+        self.sent = sent
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A successful answer."""
+
+    body: bytes
+    has_next_page: bool
+
+    def json(self) -> Any:
+        """Return the body's value, or None for an empty body."""
+        return json.loads(self.body) if self.body else None
+
+
+class Backoff:
+    """Ever longer pauses between tries, until the patience is spent."""
+
+    def __init__(self, patience: float) -> None:
+        self._deadline = time.monotonic() + patience
+        self._pause = 0.2
+
+    async def after(self, setback: SetbackError, at_least: float = 0) -> None:
+        """Wait for the next try, or raise the setback if that would take too long."""
+        pause = max(self._pause, at_least)
+        if time.monotonic() + pause > self._deadline:
+            raise setback
+        self._pause = min(self._pause * 2, 60)
+        await asyncio.sleep(pause)
+
+
+class GitHubApi:
+    """One token's view of GitHub. All runs share it, so that a rate limit silences them all."""
+
+    def __init__(self, session: aiohttp.ClientSession, base_url: str, token: str) -> None:
+        self._session = session
+        self._base_url = base_url.rstrip("/")
+        self._token = token
+        self._quiet_until = 0.0
+
+    @property
+    def quiet_for(self) -> float:
+        """The seconds until GitHub wants to hear from us again."""
+        return max(self._quiet_until - time.monotonic(), 0)
+
+    async def request(self, method: str, path: str, patience: float, **options: Any) -> Reply:
+        """Make a request that is safe to repeat, again and again while it meets setbacks."""
+        backoff = Backoff(patience)
+        while True:
+            try:
+                return await self.once(method, path, **options)
+            except SetbackError as setback:
+                await backoff.after(setback, self.quiet_for)
+
+    async def each(self, path: str, key: str, patience: float, **filters: str) -> AsyncIterator[Any]:
+        """Yield the items of a list, page by page."""
+        page, more = 1, True
+        while more:
+            reply = await self.request("GET", path, patience, query={**filters, "per_page": _PAGE, "page": page})
+            for item in reply.json()[key]:
+                yield item
+            page, more = page + 1, reply.has_next_page
+
+    async def once(
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Mapping[str, str | int] | None = None,
+        body: object = None,
+        accept: str = "application/vnd.github+json",
+        most_bytes: int = _MOST_JSON,
+    ) -> Reply:
+        """Make a request one time. aiohttp drops the token when a redirect leads to another origin, as downloads do."""
+        if not self._token:
+            raise UnavailableError.at("GITHUB_TOKEN", "It is not set. An organizer needs to set it and restart.")
+        if self.quiet_for:
+            raise SetbackError("Its rate limit is spent.", sent=False)
+        headers = {"Authorization": f"Bearer {self._token}", "Accept": accept, "X-GitHub-Api-Version": _VERSION}
+        url = self._base_url + path
+        try:
+            async with self._session.request(method, url, params=query, json=body, headers=headers) as response:
+                if not response.ok:
+                    raise self._error(response, await _read(response, _MOST_JSON))
+                return Reply(await _read(response, most_bytes), "next" in response.links)
+        except aiohttp.ClientConnectorError:
+            raise SetbackError("It can't be reached.", sent=False) from None
+        except (aiohttp.ClientError, TimeoutError):
+            raise SetbackError("The connection broke, or no answer came.", sent=True) from None
+
+    def _error(self, response: aiohttp.ClientResponse, body: bytes) -> UnavailableError:
+        message = response.reason or ""
+        with suppress(ValueError, KeyError, TypeError):
+            message = str(json.loads(body)["message"])
+        if (wait := _rate_limit_wait(response, message)) is not None:
+            self._quiet_until = time.monotonic() + wait
+            return SetbackError("Its rate limit is spent.", sent=False)
+        answer = f"It answered {response.status}, {quoted(message, 200)}."
+        if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return SetbackError(answer, sent=True)
+        denial = DeniedError.at("GitHub", f"{answer} An organizer needs to check the token and the workflow.")
+        denial.status = response.status
+        return denial
+
+
+@asynccontextmanager
+async def connect(environment: Mapping[str, str] = os.environ) -> AsyncIterator[GitHubApi]:
+    """Open the API at `GITHUB_API_URL` with `GITHUB_TOKEN`. Nothing is sent until it is used."""
+    timeout = aiohttp.ClientTimeout(total=300, sock_connect=20, sock_read=60)
+    async with aiohttp.ClientSession(timeout=timeout, headers={"User-Agent": "podium"}) as session:
+        base_url = environment.get("GITHUB_API_URL") or "https://api.github.com"
+        yield GitHubApi(session, base_url, environment.get("GITHUB_TOKEN", "").strip())
+
+
+def _rate_limit_wait(response: aiohttp.ClientResponse, message: str) -> float | None:
+    """Return the seconds to keep quiet, if this is a rate limit. GitHub asks for a minute when it names no time."""
+    if response.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
+        return None
+    retry_after, reset = response.headers.get("Retry-After", ""), response.headers.get("X-RateLimit-Reset", "")
+    if retry_after.isdecimal():
+        return int(retry_after)
+    if response.headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
+        return max(int(reset) - time.time(), 1)
+    return 60 if response.status == HTTPStatus.TOO_MANY_REQUESTS or "rate limit" in message.lower() else None
+
+
+async def _read(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > most_bytes:
+            raise TooLargeError.at("GitHub", f"The download is larger than the limit of {most_bytes / 1e6:g} MB.")
+    return bytes(body)

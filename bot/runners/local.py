@@ -1,0 +1,130 @@
+"""The local runner: prepare, run and score an entry, each in a sandbox of its own on this machine."""
+
+import asyncio
+import errno
+import secrets
+import socket
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from bot.runners.archive import Files
+from bot.runners.bubblewrap import Box
+from bot.runners.job import FEEDBACK, Job, Outcome, Remember, judged
+from bot.runners.sandbox import Ending, execute
+from schemas.problems import Problem, UnavailableError
+from schemas.run import RunRules
+
+# A socket's name in Linux's abstract namespace is the same for every user, and is freed when its process dies.
+_MACHINE_LOCK = "\0podium-local-runner"
+
+
+class LocalRunner:
+    """Measures entries here, one at a time. No entry sees the event's `folder`, or those that are `private`."""
+
+    def __init__(self, folder: Path, private: Iterable[Path] = ()) -> None:
+        self._folder = folder.resolve()
+        self._private = (self._folder, *(path.resolve() for path in private))
+
+    async def run(self, job: Job, remember: Remember) -> Outcome:
+        """Measure the entry. When this is cancelled, it returns only once the sandbox is gone."""
+        stop = threading.Event()
+        measuring = asyncio.ensure_future(asyncio.to_thread(self._measure, job, stop))
+        try:
+            return await asyncio.shield(measuring)
+        except asyncio.CancelledError:
+            stop.set()
+            with suppress(UnavailableError):
+                await measuring
+            raise
+
+    async def abandon(self, job: Job) -> None:
+        """Do nothing, as no sandbox outlives its `run`."""
+
+    def _measure(self, job: Job, stop: threading.Event) -> Outcome:
+        check_paths(self._folder, job.rules)
+        with _machine_to_ourselves(stop):
+            return self._prepare_run_score(job, stop)
+
+    def _prepare_run_score(self, job: Job, stop: threading.Event) -> Outcome:
+        rules = job.rules
+        entry, judge = self._boxes(job)
+        notes = f"PODIUM_SEED={judge.variables['PODIUM_SEED']}\n" if rules.prepare or rules.score else ""
+        inputs: Files = {}
+        if rules.prepare:
+            prepared = execute(replace(judge, command=rules.prepare), stop)
+            inputs, notes = _under("in", prepared.output), notes + prepared.log
+            if prepared.failure:
+                failure = f"The command that prepares the input {prepared.failure}."
+                return Outcome(failure=failure, our_fault=True, scoring_log=notes)
+
+        ran = execute(replace(entry, files=_under("work", job.files) | inputs), stop)
+        if ran.failure:
+            return Outcome(failure=f"The entry {ran.failure}.", log=ran.log, scoring_log=notes)
+        if not rules.score:
+            return replace(_result(ran, rules, "The entry"), log=ran.log, scoring_log=notes)
+
+        variables = judge.variables | {"PODIUM_SECONDS": f"{ran.seconds:.6f}"}
+        files = _under("entry", ran.output) | inputs
+        scored = execute(replace(judge, command=rules.score, files=files, variables=variables), stop)
+        return replace(_verdict(scored, rules), log=ran.log, scoring_log=notes + scored.log)
+
+    def _boxes(self, job: Job) -> tuple[Box, Box]:
+        """Return the entry's view of the machine, and that of `prepare` and `score`."""
+        rules = job.rules
+        assert rules.command
+        shared, reference = self._places(rules.folders), self._places(rules.reference)
+        variables = {"PODIUM_BOARD": job.board, "PODIUM_TARGET": job.target or ""}
+        hidden = (*self._private, *reference.values())
+        entry = Box(rules.command, rules, folders=shared, hidden=hidden, variables=variables)
+        seed = {"PODIUM_SEED": str(secrets.randbits(63))}
+        return entry, replace(entry, folders=shared | reference, hidden=self._private, variables=variables | seed)
+
+    def _places(self, names: list[str]) -> dict[Path, Path]:
+        """Put the event's own folders under /event. A full path stays where it is."""
+        return {Path("/event", name): (self._folder / name).resolve() for name in names}
+
+
+def check_paths(folder: Path, rules: RunRules) -> None:
+    """Raise an `UnavailableError` if a folder or device that the rules let in is not there."""
+    missing = [name for name in (*rules.folders, *rules.reference) if not (folder / name).is_dir()]
+    missing += [name for name in rules.devices if not Path(name).exists()]
+    if missing:
+        message = "The board's runs need this folder or device, and the machine lacks it. Tell an organizer."
+        raise UnavailableError(*(Problem(where=name, message=message) for name in missing))
+
+
+@contextmanager
+def _machine_to_ourselves(stop: threading.Event) -> Iterator[None]:
+    with socket.socket(socket.AF_UNIX) as lock:
+        while True:
+            try:
+                lock.bind(_MACHINE_LOCK)
+                break
+            except OSError as error:
+                if error.errno != errno.EADDRINUSE:
+                    raise
+            if stop.wait(0.05):
+                raise UnavailableError.at("sandbox", "The run was stopped while it waited for the machine.")
+        yield
+
+
+def _under(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": file for name, file in files.items()}
+
+
+def _result(ending: Ending, rules: RunRules, writer: str) -> Outcome:
+    if file := ending.output.get(rules.result):
+        return Outcome(result=file.data)
+    return Outcome(failure=f"{writer} left no result: /out/{rules.result} is missing, or is not a regular file.")
+
+
+def _verdict(scored: Ending, rules: RunRules) -> Outcome:
+    if scored.failure:
+        feedback = scored.output.get(FEEDBACK)
+        headline = f"The entry's output did not pass: the scoring command {scored.failure}."
+        return Outcome(failure=judged(headline, feedback.data if feedback else None))
+    outcome = _result(scored, rules, "The scoring command")
+    return replace(outcome, our_fault=outcome.result is None)
