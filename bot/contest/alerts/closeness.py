@@ -8,7 +8,7 @@ Pool: TypeAlias = dict[str, Any]
 """What a cohort's entrants have shown about its noise."""
 
 _SPREADS = 2.0
-_USUAL_VARIANCE = 0.02**2
+USUAL_VARIANCE = 0.02**2
 
 
 def within_noise(
@@ -16,7 +16,7 @@ def within_noise(
 ) -> bool:
     """Tell whether two scores of one cohort are too close to call."""
     # The cohort's part is looked up now, since it has gone on learning after these two were last reviewed.
-    cohort = pool["variance"] if pool else _USUAL_VARIANCE
+    cohort = pool["variance"] if pool else USUAL_VARIANCE
     variance_a = noise_a[0] + noise_a[1] * cohort if noise_a else cohort
     variance_b = noise_b[0] + noise_b[1] * cohort if noise_b else cohort
     size = max(abs(score_a), abs(score_b))

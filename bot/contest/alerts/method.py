@@ -1,166 +1,174 @@
 """The method: a Bayesian filter that tells a change in a series of results from its noise.
 
-A series is one case of one entrant. It has a true level, which each submission keeps, improves or worsens, and a
-run-to-run noise that nobody knows. The filter follows the level once for each of several noises, and keeps count of how
-well each noise has predicted the results. All series of an entry advance together, as the rows of one array.
+A series is one case of one entrant. Each submission keeps, improves or worsens its true level, and adds run-to-run
+noise of a size that nobody knows. The filter follows the level once for each of twelve noises, and keeps count of how
+well each has predicted the results. Many series advance together, as the columns of an array.
 
 Results are costs: logarithms, turned so that lower is better, and counted from the series' latest result.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.floating]
-Flags: TypeAlias = NDArray[np.bool_]
+Array: TypeAlias = NDArray[Any]
 
-NOISES = np.geomspace(0.002, 0.3, 10, dtype=np.float32)
+NOISES = np.geomspace(0.002, 0.25, 12, dtype=np.float32)[:, None]
 """The standard deviations that run-to-run noise may have."""
+_VARIANCES, _LOG_NOISES = NOISES**2, np.log(NOISES[:, 0])
 
-# What a submission may do: its chance, how far the level moves and the spread of that, and a factor on the noise.
+# A series is either sound, or has fallen to a worse level from which it may return. These are the moves that a
+# submission can make. Columns: the level it starts from, how likely it is when sound and when fallen, how far the level
+# shifts and the spread of that, and a factor on the noise.
+_SOUND, _FALLEN = 0, 1
 _MOVES = np.array(
     [
-        (0.55, 0.0, 0.0, 1.0),  # nothing
-        (0.06, 0.0, 0.0, 2.5),  # nothing, in a disturbed run
-        (0.004, 0.0, 0.0, 7.0),
-        (0.09, -0.02, 0.01, 1.0),  # a gain
-        (0.09, -0.07, 0.035, 1.0),
-        (0.09, -0.25, 0.12, 1.0),
-        (0.04, -0.7, 0.3, 1.0),
-        (0.03, 0.03, 0.012, 1.0),  # a loss
-        (0.025, 0.09, 0.035, 1.0),
-        (0.02, 0.25, 0.1, 1.0),
-        (0.004, 0.8, 0.4, 1.0),
-        (0.5, 0.0, 0.0, 1.0),  # a return to the level before a loss, if there was one
+        (_SOUND, 0.55, 0.39, 0, 0, 1),  # no change, or a return
+        (_SOUND, 0.06, 0.04, 0, 0, 1.8),  # the same in a disturbed run
+        (_SOUND, 0.007, 0.005, 0, 0, 6),
+        (_SOUND, 0.15, 0.1, -0.045, 0.022, 1),  # a gain
+        (_SOUND, 0.18, 0.13, -0.12, 0.06, 1),
+        (_SOUND, 0.15, 0.1, -0.4, 0.25, 1),
+        (_SOUND, 0.03, 0.02, -1.2, 0.5, 1),
+        (_FALLEN, 0, 0.05, -0.1, 0.15, 1),  # a gain that leaves it fallen
+        (_FALLEN, 0, 0.4, 0, 0, 1),  # no change
+        (_FALLEN, 0, 0.03, 0, 0, 2.5),
+        (_FALLEN, 0, 0.03, 0.2, 0.2, 1),  # a further loss
+        (_FALLEN, 0, 0.004, 1.1, 0.4, 1),
+        (_SOUND, 0.025, 0, 0.04, 0.018, 1),  # a loss
+        (_SOUND, 0.035, 0, 0.1, 0.04, 1),
+        (_SOUND, 0.025, 0, 0.3, 0.2, 1),
+        (_SOUND, 0.004, 0, 1.1, 0.4, 1),
     ],
     dtype=np.float32,
 )
-_CHANCE, _SHIFT, _SPREAD, _DISTURBANCE = _MOVES.T[:, :, None, None]
-_LOSSES, _RETURN = slice(7, 11), 11
-_WANDER = 0.05
-"""How far a machine's own speed wanders between submissions, as a share of the noise's variance."""
+_GAINS, _LOSSES, _TO_SOUND, _TO_FALLEN = slice(3, 8), slice(10, None), slice(7), slice(7, None)
+_START = _MOVES[:, 0].astype(int)
+_IF_SOUND, _IF_FALLEN, _SHIFT, _SPREAD, _DISTURBANCE = _MOVES.T[1:, :, None, None]
+_MOVE_VARIANCE, _RUN_VARIANCE = _SPREAD**2, _DISTURBANCE**2 * _VARIANCES
+_WORTH = np.minimum(1, _SHIFT[_LOSSES] / (6 * NOISES)) ** 0.7
+"""A loss that is small beside the noise is less worth an alert: its owner could hardly confirm a fix."""
+_WANDER = 0.05 * _VARIANCES
+"""How far a machine's own speed wanders between two submissions."""
 _LONGEST_STEP = 1.5
-"""Longer steps teach nothing more, and their likelihoods would underflow."""
+"""A longer step teaches nothing more, and its likelihood would underflow."""
+_TINY = 1e-20
 
-_ALERT_ODDS = 0.4
-_SMALLEST_LOSS = 0.01
-_CREEP, _CREEP_NOISES = 0.03, 3.5
+_ALERT_ODDS, _LATE_ALERT_ODDS = 0.36, 6.0
+_CREEP, _CREEP_NOISES = 0.03, 4.0
 
-_LOG_NOISES = np.log(NOISES)
-_PRIOR = -0.5 * ((_LOG_NOISES - np.log(np.float32(0.015))) / 1.2) ** 2
-_KINSHIP = np.exp(-0.5 * ((_LOG_NOISES[:, None] - _LOG_NOISES) / 0.45) ** 2) + 0.005
-_KINSHIP /= _KINSHIP.sum(axis=0)
+_PRIOR = -0.5 * (np.log(NOISES / 0.012) / 1.3) ** 2
+_KINSHIP = np.exp(-0.5 * (np.log(NOISES / NOISES.T) / 0.4) ** 2) + 0.005
 """The chance of each noise for one series (rows), given the noise that is typical of its cohort (columns)."""
+_KINSHIP /= _KINSHIP.sum(axis=0)
 
 
 class Beliefs(NamedTuple):
     """What is known of some series. Each array has a row for each noise, and a column for each series."""
 
-    fit: Floats
+    fit: Array
     """How well this noise has predicted the results; 1 for the best."""
-    level: Floats
-    doubt: Floats
-    """The variance of `level`."""
-    fallen: Floats
-    """The chance that the level is a loss that has not been undone."""
-    former: Floats
-    """The level before that loss."""
-    former_doubt: Floats
+    fallen: Array
+    """The chance that the series has fallen."""
+    sound_level: Array
+    fallen_level: Array
+    sound_variance: Array
+    fallen_variance: Array
 
 
 class Reading(NamedTuple):
-    """What the latest result of each series says."""
+    """What the results so far say of each series."""
 
-    odds: Floats
-    """The odds that it is a loss, as a multiple of those that call for an alert."""
-    loss: Floats
-    """How much worse it is than the level that was expected."""
-    alert: Flags
-
-
-def begin(error: Floats) -> Beliefs:
-    """Start series at their first results, whose standard errors within the run are given."""
-    doubt = NOISES[:, None] ** 2 + error**2
-    zero = np.zeros_like(doubt)
-    return Beliefs(zero + 1, zero, doubt, zero, zero, doubt)
+    loss: Array
+    """The odds that the latest result is a loss; above 1, they call for an alert."""
+    lasting_loss: Array
+    """Likewise, that the series has fallen, now or earlier."""
+    fallen: Array
+    sound_level: Array
+    fallen_level: Array
 
 
-def testimony(fit: Floats) -> Floats:
+def begin(error: Array) -> Beliefs:
+    """Start series at their first results, which have these standard errors within the run."""
+    # Runs seldom differ less than their own repetitions suggest, and may well differ far more.
+    excess = np.log(NOISES / (1.3 * error + _TINY))
+    fit = np.exp(-0.5 * (excess / np.where(excess < 0, 0.7, 2.0)) ** 2) + 0.02
+    variance = _VARIANCES + error**2
+    zero = np.zeros_like(variance)
+    return Beliefs(fit / fit.max(axis=0), zero, zero, zero, variance, variance)
+
+
+def testimony(fit: Array) -> Array:
     """Return the log-likelihood that each series gives to each noise being typical of its cohort."""
-    return np.log(_KINSHIP.T @ fit)
+    support: Array = np.log(_KINSHIP.T @ fit)
+    return support
 
 
-def expected_noises(testimonies: Floats) -> Floats:
+def expected_noises(testimonies: Array) -> Array:
     """Return the chance of each noise for a series, from the summed testimony of the others in its cohort."""
-    typical = _PRIOR[:, None] + testimonies
-    chances = _KINSHIP @ np.exp(typical - typical.max(axis=0))
-    return chances / chances.sum(axis=0)  # type: ignore[no-any-return]
+    typical = _PRIOR + testimonies
+    return _shares(_KINSHIP @ np.exp(typical - typical.max(axis=0)))
 
 
-def estimate(fit: Floats, expected: Floats) -> tuple[Floats, Floats]:
-    """Return the chance of each noise for each series, and the noise to quote for it."""
-    chances = fit * expected
-    chances /= chances.sum(axis=0)
-    return chances, np.exp(_LOG_NOISES @ chances)
+def likely_noise(chances: Array) -> Array:
+    """Return the one noise to quote for each series, from the relative chances of all."""
+    noise: Array = np.exp(_LOG_NOISES @ _shares(chances))
+    return noise
 
 
-def observe(before: Beliefs, expected: Floats, step: Floats, error: Floats, caution: float) -> tuple[Beliefs, Reading]:
-    """Take in one more result of each series, `step` worse than its last. `caution` multiplies the odds to beat."""
-    shift = np.clip(step, -_LONGEST_STEP, _LONGEST_STEP)
-    level, former = before.level - shift, before.former - step
-    variance = NOISES[:, None] ** 2
-    doubt = before.doubt + _WANDER * variance
+def observe(before: Beliefs, expected: Array, step: Array, error: Array) -> tuple[Beliefs, Reading]:
+    """Take in one more result of each series, `step` worse than its last."""
+    step = np.minimum(np.maximum(step, -_LONGEST_STEP), _LONGEST_STEP)
+    levels = np.array((before.sound_level, before.fallen_level)) - step
+    variances = np.array((before.sound_variance, before.fallen_variance)) + _WANDER
 
     # Axes from here on: move, noise, series. The new result is at zero.
-    chance = _CHANCE * (1 - _CHANCE[_RETURN] * before.fallen)
-    centre, spread = level + _SHIFT, doubt + _SPREAD**2
-    chance[_RETURN] = _CHANCE[_RETURN] * before.fallen
-    centre[_RETURN], spread[_RETURN] = former, before.former_doubt
-    scatter = variance * _DISTURBANCE**2 + error**2
-    total = spread + scatter
-    weight = chance * np.exp(np.maximum(-0.5 * centre**2 / total, -40)) / np.sqrt(total)
+    predicted, variance = levels[_START] + _SHIFT, variances[_START] + _MOVE_VARIANCE
+    total = variance + _RUN_VARIANCE + error**2
+    surprise = predicted**2 / total
+    # A gain's bell curve has a tail on the wrong side, which must not explain a result that is clearly worse.
+    clearly_worse = np.maximum(-levels / np.sqrt(variances + _VARIANCES + error**2) - 2, 0)
+    surprise[_GAINS] += (clearly_worse**2)[_START[_GAINS]]
+    chance = _IF_SOUND * (1 - before.fallen) + _IF_FALLEN * before.fallen
+    weight = chance * np.exp(-0.5 * np.minimum(surprise, 60)) / np.sqrt(total) + _TINY
     likelihood = weight.sum(axis=0)
-
-    chances = before.fit * expected
-    for_loss = (chances * weight[_LOSSES].sum(axis=0)).sum(axis=0)
-    against = (chances * (weight[: _LOSSES.start].sum(axis=0) + weight[_RETURN])).sum(axis=0)
-    odds = for_loss / (against + 1e-20) / (_ALERT_ODDS * caution)
-    fit = before.fit * likelihood
-    loss = step - (estimate(fit, expected)[0] * before.level).sum(axis=0)
-    alert = (odds > 1) & (loss > _SMALLEST_LOSS)
-
     weight /= likelihood
-    trust = scatter / total
-    new_level, new_doubt = _merge(weight, centre * trust, spread * trust)
-    lost = weight[_LOSSES].sum(axis=0)
-    fallen = lost + before.fallen * weight[:3].sum(axis=0)
-    fresh = lost / (fallen + 1e-20)
-    after = Beliefs(
-        np.maximum(fit / fit.max(axis=0), 1e-6),
-        new_level,
-        new_doubt,
-        fallen,
-        former + fresh * (before.level - step - former),
-        before.former_doubt + fresh * (doubt - before.former_doubt),
+
+    # Each move pulls its level towards the result, as in a Kalman filter, and the moves that end alike are merged.
+    remaining = 1 - variance / total
+    predicted *= remaining
+    variance *= remaining
+    sound, fallen = weight[_TO_SOUND].sum(axis=0), weight[_TO_FALLEN].sum(axis=0)
+    sound_level, sound_variance = _merge(weight[_TO_SOUND] / sound, predicted[_TO_SOUND], variance[_TO_SOUND])
+    fallen_level, fallen_variance = _merge(weight[_TO_FALLEN] / fallen, predicted[_TO_FALLEN], variance[_TO_FALLEN])
+    # A result that has fallen says nothing of the sound level.
+    sound_variance = sound * sound_variance + fallen * (variances[_SOUND] + sound * (sound_level - levels[_SOUND]) ** 2)
+    sound_level = sound * sound_level + fallen * levels[_SOUND]
+
+    fit = before.fit * likelihood
+    fit = np.maximum(fit / fit.max(axis=0), 1e-6)
+    after = Beliefs(fit, np.minimum(fallen, 1), sound_level, fallen_level, sound_variance, fallen_variance)
+    lost, kept = (_WORTH * weight[_LOSSES]).sum(axis=0), weight[: _LOSSES.start].sum(axis=0)
+    by_noise = np.array((lost, kept, sound, fallen, sound_level, fallen_level))
+    lost, kept, sound, fallen, sound_level, fallen_level = (by_noise * _shares(fit * expected)).sum(axis=1)
+    return after, Reading(
+        lost / kept / _ALERT_ODDS, fallen / sound / _LATE_ALERT_ODDS, fallen, sound_level, fallen_level
     )
-    return after, Reading(odds, loss, alert)
 
 
-def crept(slide: Floats, noise: Floats, caution: float) -> Flags:
+def has_crept(slide: Array, noise: Array, caution: float) -> Array:
     """Tell which levels have slid too far from their best, in steps that were each too small for an alert."""
-    return slide > _CREEP + (_CREEP_NOISES + np.log(caution) / 2) * noise  # type: ignore[no-any-return]
+    crept: Array = slide > _CREEP + (_CREEP_NOISES + np.log(caution)) * noise
+    return crept
 
 
-def settle(beliefs: Beliefs, alerted: Flags, error: Floats) -> Beliefs:
-    """Make an alerted result the new level, so that one regression alerts once."""
-    return beliefs._replace(
-        level=np.where(alerted, 0, beliefs.level),
-        doubt=np.where(alerted, NOISES[:, None] ** 2 + error**2, beliefs.doubt),
-    )
+def _shares(weights: Array) -> Array:
+    shares: Array = weights / weights.sum(axis=0)
+    return shares
 
 
-def _merge(weight: Floats, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
+def _merge(shares: Array, means: Array, variances: Array) -> tuple[Array, Array]:
     """Return the mean and variance of a mixture."""
-    mean = (weight * means).sum(axis=0)
-    return mean, (weight * (variances + (means - mean) ** 2)).sum(axis=0)
+    mean = (shares * means).sum(axis=0)
+    return mean, (shares * (variances + (means - mean) ** 2)).sum(axis=0)

@@ -2,16 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from bot.contest.alerts.closeness import Noise, Pool
+from bot.contest.alerts.closeness import USUAL_VARIANCE, Noise, Pool
+from bot.contest.alerts.wording import Wording
 from schemas.board import Board
 from schemas.receipts import Alert
+from schemas.section import Direction
 from schemas.tables import Row
-from schemas.verdict import Entry
+from schemas.verdict import Entry, Measurement
+
+if TYPE_CHECKING:
+    from bot.contest.alerts.sweep import Sweep
 
 Track: TypeAlias = dict[str, Any]
 """What an entrant's results in one cohort and epoch have shown."""
+
+_LEAP = 10
+_MOST_CASES = 3
+_DRIFT_CAUTION = 4
+_CASE_CAUTION = 3
 
 
 @dataclass(frozen=True)
@@ -38,25 +48,107 @@ def review(
     measurements: int = 0,
 ) -> Review:
     """Judge an entry by its entrant's past. `measurements` is the whole file's count, if it holds other entries."""
-    import numpy as np
+    # Imported here, so that showing a ranking needs no numpy.
+    from bot.contest.alerts.series import Standard
+    from bot.contest.alerts.sweep import follow
 
-    from bot.contest.alerts import method
+    track = dict(track or {"fields": {}, "passed": {}, "noise": [0.0, 1.0]})
+    pool = dict(pool or {"fields": {}, "variance": USUAL_VARIANCE})
+    tracks, pools = dict(track["fields"]), dict(pool["fields"])
+    wording = Wording(board, entry, submission, settings, board.metric)
+    alerts, track["passed"] = _newly_failing(wording, track["passed"])
+    if entry.score is not None and record is not None and _is_leap(board, entry.score, record):
+        alerts.append(Alert(kind="suspect", message=wording.leap(entry.score, record)))
 
-    track, alerts = dict(track or {}), []
-    for measurement in entry.measurements:
-        if measurement.value is None or measurement.value <= 0 or measurement.reason:
+    notes: list[str] = []
+    ranked = [each for each in entry.measurements if each.reason is None]
+    caution = _caution(max(measurements, len(ranked))) * (_DRIFT_CAUTION if is_reference else 1)
+    for field, better in _followed(board, is_reference):
+        if not (results := _results(board, ranked, field)):
             continue
-        error = np.array([measurement.error or 0.0])
-        beliefs = method.begin(error)
-        if measurement.key in track:
-            earlier, value, stored = track[measurement.key]
-            step = np.array([board.cost(np.log(measurement.value / value))])
-            expected = method.expected_noises(np.zeros((10, 1)))
-            caution = max(measurements, len(entry.measurements))
-            beliefs, reading = method.observe(method.Beliefs(*np.array(stored)), expected, step, error, caution)
-            beliefs = method.settle(beliefs, reading.alert, error)
-            if reading.alert[0]:
-                message = f"{board.metric} got worse than #{earlier} ({value:g} → {measurement.value:g})."
-                alerts.append(Alert(kind="regression", message=message))
-        track[measurement.key] = [submission, measurement.value, np.array(beliefs).tolist()]
-    return Review(alerts, [], track, {"variance": 0.02**2}, [0.0, 1.0])
+        name = f"{better} {field}"
+        standard = Standard(1 if better == "lower" else -1, caution, board.regression_percent)
+        sweep = follow(results, submission, standard, tracks.get(name, {}), pools.get(name, {}))
+        tracks[name], pools[name] = sweep.track, sweep.pool
+        wording = Wording(board, entry, submission, settings, field)
+        alerts += _losses(wording, sweep, "drift" if is_reference else "regression")
+        if not is_reference:
+            notes += _notes(wording, sweep)
+        if (field, better) == (board.metric, board.better):
+            track["noise"] = _score_noise(board, sweep, [value for value, _ in results.values()])
+            pool["variance"] = sweep.cohort_noise(of_whole=board.combine != "best") ** 2
+    return Review(alerts, notes, track | {"fields": tracks}, pool | {"fields": pools}, track["noise"])
+
+
+def _followed(board: Board, is_reference: bool) -> list[tuple[str, Direction]]:
+    """List the fields to follow, each with its better direction. For the reference, either way is a loss."""
+    if is_reference:
+        return [(board.metric, "lower"), (board.metric, "higher")]
+    return list((board.watch | {board.metric: board.better}).items())[::-1]
+
+
+def _results(board: Board, ranked: list[Measurement], field: str) -> dict[str, tuple[float, float]]:
+    if field == board.metric:
+        return {each.key: (each.value, each.error or 0.0) for each in ranked if each.value is not None}
+    return {each.key: (each.watched[field], 0.0) for each in ranked if field in each.watched}
+
+
+def _caution(measurements: int) -> float:
+    """Ask more of each measurement in a larger file, which has more chances of a false alarm."""
+    return 1 + _CASE_CAUTION * (measurements - 1)
+
+
+def _is_leap(board: Board, score: float, record: float) -> bool:
+    if not (score and record and board.cost(score) < board.cost(record)):
+        return False
+    shrinks = (score > 0) == (record > 0) and abs(score) <= abs(record) / _LEAP
+    return shrinks or abs(score) / _LEAP >= abs(record)
+
+
+def _newly_failing(wording: Wording, passed: dict[str, int]) -> tuple[list[Alert], dict[str, int]]:
+    """Alert on the cases that passed the gates last time, and return the submission in which each case now has."""
+    if not wording.board.gates:
+        return [], {}
+    passed, failing = dict(passed), []
+    for measurement in wording.entry.measurements:
+        if measurement.failed_gate is None and measurement.value is not None:
+            passed[measurement.key] = wording.submission
+        elif measurement.failed_gate and measurement.key in passed:
+            failing.append((measurement, passed.pop(measurement.key)))
+    messages = [wording.quality(*each) for each in failing[:_MOST_CASES]]
+    return [Alert(kind="quality", message=text) for text in _count_rest(messages, len(failing), "did too")], passed
+
+
+def _losses(wording: Wording, sweep: "Sweep", kind: Literal["regression", "drift"]) -> list[Alert]:
+    losses = [each for each in (sweep.in_whole, *sweep.in_cases) if each and each.kind in {"loss", "creep"}]
+    word = wording.drift if kind == "drift" else wording.regression
+    messages = [word(finding) for finding in losses[:_MOST_CASES]]
+    return [Alert(kind=kind, message=text) for text in _count_rest(messages, len(losses), "did too")]
+
+
+def _notes(wording: Wording, sweep: "Sweep") -> list[str]:
+    """Note at most one recovery and, where nothing has had an alert, one doubt."""
+    findings = [each for each in (sweep.in_whole, *sweep.in_cases) if each]
+    recoveries = [each for each in findings if each.kind == "recovery"]
+    notes = _count_rest([wording.recovery(each) for each in recoveries[:1]], len(recoveries), "recovered too")
+    others = [each for each in findings if each.kind != "recovery"]
+    if others and all(each.kind == "doubt" for each in others):
+        notes.append(wording.doubt(others[0]))
+    return notes
+
+
+def _count_rest(messages: list[str], total: int, predicate: str) -> list[str]:
+    if rest := total - len(messages):
+        return [*messages[:-1], f"{messages[-1]} {rest} more {'case' if rest == 1 else 'cases'} {predicate}."]
+    return messages
+
+
+def _score_noise(board: Board, sweep: "Sweep", values: list[float]) -> Noise:
+    """Sum up the noise of the series that makes the entry's score."""
+    if board.combine != "best" and sweep.whole:
+        advance, index = sweep.whole, 0
+    else:
+        advance, index = sweep.cases, values.index(min(values) if board.better == "lower" else max(values))
+    borrowed = 2 / (advance.results(index) + 1)
+    noise, error = float(advance.noise[index]), advance.error(index)
+    return [(1 - borrowed) * noise**2 + borrowed * error**2, borrowed]

@@ -1,0 +1,180 @@
+"""Advancing series by one result each: which have regressed or recovered, and against which past result."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from bot.contest.alerts import method
+from bot.contest.alerts.memory import (
+    BASELINE,
+    BEST,
+    COST,
+    COUNT,
+    ERROR,
+    LATEST,
+    OWED,
+    SPAN,
+    SUBMISSION,
+    TOLD,
+    VALUE,
+    Memory,
+)
+from bot.contest.alerts.method import Array
+
+_SMALLEST_LOSS = 0.01
+_SMALLEST_DOUBTFUL_LOSS, _DOUBTFUL_ODDS = 0.05, 0.15
+_MOST_VOTES = 3
+"""An entrant's cases share their runs, so together they count as at most this many witnesses of the cohort's noise."""
+
+Kind = Literal["loss", "creep", "doubt", "recovery"]
+
+
+class Finding(NamedTuple):
+    """A result that is worth a sentence, and the past result that it was held against."""
+
+    kind: Kind
+    key: str
+    baseline: int
+    before: float
+    after: float
+    noise: float
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What counts as a loss."""
+
+    sign: int
+    """1 if lower is better, otherwise -1."""
+    caution: float
+    """How many times the usual odds an alert needs."""
+    percent: float | None
+    """The organizer's plain limit, in place of the odds."""
+
+
+class Advance:
+    """One new result for each of some series. Look at what it shows, then `close` it."""
+
+    def __init__(
+        self, memory: Memory, keys: list[str], submission: int, values: Array, errors: Array, standard: Standard
+    ) -> None:
+        self._memory, self._keys, self._standard = memory, keys, standard
+        self._columns = memory.columns(keys)
+        facts = self._facts = memory.facts[:, self._columns]
+        self.known = facts[COUNT] > 0
+        self.previous = np.where(self.known, facts[LATEST][VALUE], values)
+        self.step = standard.sign * self._rise(values)
+        facts[LATEST][SUBMISSION], facts[LATEST][VALUE] = submission, values
+        facts[LATEST][COST] += self.step
+        facts[COUNT] += 1
+        # An error from a few repetitions is rough, so it is averaged with those of the last few runs.
+        facts[ERROR] = np.sqrt(facts[ERROR] ** 2 + (errors**2 - facts[ERROR] ** 2) / np.minimum(facts[COUNT], 3))
+        self._error = (1.2 * facts[ERROR]).astype(np.float32)
+        self._beliefs = memory.beliefs[..., self._columns]
+        if not self.known.all():
+            new = ~self.known
+            self._beliefs[..., new] = method.begin(self._error[new])
+            facts[BASELINE, new] = facts[BEST, new] = facts[LATEST, new]
+
+    def judge(self, pool: Array) -> Array:
+        """Weigh the results in the light of the cohort's pooled testimony, and return that with theirs in it."""
+        facts, votes = self._facts, min(1, _MOST_VOTES / len(self._keys))
+        others = pool - self._memory.testimony
+        before = method.Beliefs(*self._beliefs)
+        own = votes * method.testimony(before.fit)
+        expected = method.expected_noises((others + own.sum(axis=1))[:, None] - own).astype(np.float32)
+        after, reading = method.observe(before, expected, self.step.astype(np.float32), self._error)
+        self._beliefs = np.where(self.known, after, self._beliefs)
+        self._memory.testimony = votes * method.testimony(self._beliefs[0]).sum(axis=1, dtype=float)
+        self.noise = np.hypot(method.likely_noise(self._beliefs[0] * expected), facts[ERROR])
+
+        cost, told = facts[LATEST][COST], facts[TOLD] > 0
+        self._sound_level = cost + reading.sound_level
+        fallen = np.where(told & (reading.fallen > 0.2), 1, reading.fallen)
+        self._told = told & (fallen == 1)
+        self._level = self._sound_level + fallen * (reading.fallen_level - reading.sound_level)
+        self.loss = cost - facts[BASELINE][COST]
+        if self._standard.percent is None:
+            self._apply_odds(np.where(told, reading.loss, np.maximum(reading.loss, reading.lasting_loss)))
+        else:
+            self._apply_limit(self._standard.percent)
+        self.alerts = self._lost | self._crept
+        self._recovered = (facts[OWED][SUBMISSION] > 0) & (cost <= facts[OWED][COST]) & ~self.alerts
+        updated: Array = others + self._memory.testimony
+        return updated
+
+    def findings(self) -> list[Finding]:
+        """List what the results show, the largest loss first."""
+        found: list[Finding] = []
+        kinds: list[tuple[Kind, Array, slice]] = [
+            ("loss", self._lost, BASELINE),
+            ("creep", self._crept, BEST),
+            ("doubt", self._doubtful, BASELINE),
+            ("recovery", self._recovered, OWED),
+        ]
+        for kind, flags, mark in kinds:
+            for index in sorted(flags.nonzero()[0], key=lambda index: -self.loss[index]):
+                facts = self._facts[:, index].tolist()
+                baseline, before = int(facts[mark][SUBMISSION]), facts[mark][VALUE]
+                found.append(Finding(kind, self._keys[index], baseline, before, facts[VALUE], float(self.noise[index])))
+        return found
+
+    def close(self, covered: bool) -> None:
+        """Write the results into memory. If `covered`, another alert has spoken for whichever of them got worse."""
+        facts = self._facts
+        latest, cost = facts[LATEST], facts[LATEST][COST]
+        spoken = self.alerts | (self.loss > 0) if covered else self.alerts
+        facts[OWED][SUBMISSION, self._recovered] = 0
+        if self.alerts.any():
+            owed = np.where(self._lost, facts[BASELINE], facts[BEST])
+            owed[COST] += np.minimum((cost - owed[COST]) / 2, _SMALLEST_LOSS + 2 * self.noise)
+            np.copyto(facts[OWED], owed, where=self.alerts & (facts[OWED][SUBMISSION] == 0))
+        facts[TOLD] = told = spoken | self._told
+
+        if self._standard.percent is None:
+            baseline_off = np.abs(facts[BASELINE][COST] - self._sound_level)
+            is_typical = told | (np.abs(cost - self._sound_level) <= baseline_off + self.noise)
+            np.copyto(facts[BASELINE], latest, where=is_typical)
+            improved = self._level < facts[BEST][COST]
+            np.copyto(facts[BEST], (*facts[BASELINE][:COST], self._level), where=improved)
+        else:
+            np.copyto(facts[BASELINE], latest, where=spoken | (self.loss <= 0))
+        np.copyto(facts[BEST], latest, where=spoken)
+        self._memory.facts[:, self._columns] = facts
+        self._memory.beliefs[..., self._columns] = self._beliefs
+
+    def results(self, index: int) -> int:
+        """Count one series' results, this one included."""
+        return int(self._facts[COUNT, index])
+
+    def error(self, index: int) -> float:
+        """Return one series' usual standard error within a run."""
+        return float(self._facts[ERROR, index])
+
+    def _rise(self, values: Array) -> Array:
+        """Return each result's rise as a logarithm or, once a series has not been positive, as a share of its size."""
+        span, previous = self._facts[SPAN], self.previous
+        linear = (span > 0) | (np.minimum(values, previous) <= 0)
+        if not linear.any():
+            rise: Array = np.log(values) - np.log(previous)
+            return rise
+        np.copyto(span, np.max((span, np.abs(values), np.abs(previous)), axis=0), where=linear)
+        scale = np.where(span > 0, span, 1)
+        logs = np.log(np.where(linear, 1, (values, previous)))
+        return np.where(linear, values / scale - previous / scale, logs[0] - logs[1])
+
+    def _apply_odds(self, odds: Array) -> None:
+        caution, best = self._standard.caution, self._facts[BEST][COST]
+        self._lost = (odds > caution) & (self.loss > _SMALLEST_LOSS)
+        slide = np.minimum(self._level, self._facts[LATEST][COST]) - best
+        self._crept = method.has_crept(slide, self.noise, caution) & ~self._lost
+        is_suspicious = (odds > _DOUBTFUL_ODDS * caution) & (self.loss > _SMALLEST_DOUBTFUL_LOSS)
+        self._doubtful = is_suspicious & ~self._lost & ~self._crept
+
+    def _apply_limit(self, percent: float) -> None:
+        before, after = self._facts[BASELINE][VALUE], self._facts[LATEST][VALUE]
+        # The slack keeps a change of exactly the limit from slipping under it in floating point.
+        limit = np.abs(before) / 100 * percent * (1 - 1e-9)
+        self._lost = self._standard.sign * (after - before) > limit
+        self._crept = self._doubtful = np.zeros_like(self._lost)
