@@ -40,13 +40,14 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     ast.Mod: operator.mod,
     ast.Pow: math.pow,
 }
-_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+SIGNS: dict[type, str] = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+COMPARE: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
 _USAGE = {
     **{name: f"{name}(list) or {name}(a, b)" for name in SUMMARIES},
@@ -135,11 +136,11 @@ class Compiler:
         if isinstance(op, ast.In | ast.NotIn):
             inside = self._membership(left, right)
             return inside if isinstance(op, ast.In) else _lift(operator.not_, inside)
-        if type(op) not in _COMPARISONS:
+        if type(op) not in SIGNS:
             raise ExpressionError('"is" is not allowed. Compare with == or !=.')
         kind = compared_as(left, op, right)
         by = apply if kind == "number" else apply_once
-        return _lift(_COMPARISONS[type(op)], self._side(left, kind), self._side(right, kind), by=by)
+        return _lift(COMPARE[SIGNS[type(op)]], self._side(left, kind), self._side(right, kind), by=by)
 
     def _side(self, node: ast.expr, kind: Kind) -> Program:
         program = self.build(node, kind)

@@ -4,11 +4,10 @@ import ast
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from schemas.expressions.compiler import Compiler, Kind, Operands, compared_as
+from schemas.expressions.compiler import SIGNS, Compiler, Kind, Operands, compared_as, kind_of
 from schemas.expressions.functions import Column
 from schemas.expressions.syntax import Source
 
-_SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -30,6 +29,7 @@ class Expression:
         self.text = source.of(node)
         self.names = compiler.names
         """The fields that it reads, each with how it first reads it."""
+        self.kind = kind_of(node) if kind == "any" else kind
         self.is_field = isinstance(node, ast.Name)
 
     def evaluate(self, operands: Operands) -> Column:
@@ -48,12 +48,12 @@ class Expression:
     def comparisons(self) -> list[Comparison]:
         """The comparisons that it consists of: two for `0 < x < 5`, none if it is anything else."""
         match self._node:
-            case ast.Compare(left, ops, rights) if all(type(op) in _SIGNS for op in ops):
+            case ast.Compare(left, ops, rights) if all(type(op) in SIGNS for op in ops):
                 return list(map(self._comparison, [left, *rights], ops, rights))
         return []
 
     def _comparison(self, left_node: ast.expr, op: ast.cmpop, right_node: ast.expr) -> Comparison:
-        kind, sign = compared_as(left_node, op, right_node), _SIGNS[type(op)]
+        kind, sign = compared_as(left_node, op, right_node), SIGNS[type(op)]
         left, right = Expression(self._source, left_node, kind), Expression(self._source, right_node, kind)
         return Comparison(left, sign, right) if left.names else Comparison(right, _MIRRORED[sign], left)
 

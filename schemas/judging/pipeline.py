@@ -1,0 +1,136 @@
+"""The steps from a document to a verdict, in their order."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from schemas.board import Board, Scalar
+from schemas.judging.columns import storable
+from schemas.judging.entries import Assembler
+from schemas.judging.findings import Findings
+from schemas.judging.fit import lacking_metric, tables_with_metric
+from schemas.judging.labelling import Labelling
+from schemas.judging.plan import TOOL_FIELDS, Plan, derived_name
+from schemas.judging.remarks import warn_of_absent_fields, warn_of_unlike_repetitions
+from schemas.judging.sheet import Sheet
+from schemas.judging.tally import Tally
+from schemas.labels import fold
+from schemas.problems import RefusedError, quoted, suggest
+from schemas.tables import Document, Value
+from schemas.verdict import Rows, Verdict
+
+_NONE: Mapping[str, Scalar] = MappingProxyType({})
+_LONGEST_REASON = 300
+
+
+def judge(
+    document: Document,
+    board: Board,
+    *,
+    settings: Mapping[str, Scalar] = _NONE,
+    stamps: Mapping[str, Scalar] = _NONE,
+    imported: bool = False,
+    lenient: bool = False,
+) -> Verdict:
+    """Apply a board's rules to a file, or raise RefusedError with every problem.
+
+    The sender's `settings` fill in cohort, variant and case fields that the file leaves out; a runner's `stamps`
+    overwrite it. An `imported` row may lack a cohort field. A `lenient` judge unranks what it would have refused.
+    """
+    plan = Plan(board, document.from_tool)
+    try:
+        return _judge(document, plan, settings, stamps, imported)
+    except RefusedError as refusal:
+        if not lenient:
+            raise
+        return _all_unranked(document, plan, refusal)
+
+
+def _judge(
+    document: Document,
+    plan: Plan,
+    settings: Mapping[str, Scalar],
+    stamps: Mapping[str, Scalar],
+    imported: bool,
+) -> Verdict:
+    findings, tally = Findings(), Tally()
+    answers = _answers(settings, plan, findings)
+    tables = tables_with_metric(document, plan)
+    if not tables:
+        findings.add(*lacking_metric(document, plan))
+        findings.raise_problems()
+    sheets = [Sheet(table, plan, findings, answers, stamps) for table in tables]
+    for sheet in sheets:
+        tally.add(sheet)
+
+    cohort, variant, case = _labellings(tally, plan)
+    assembler = Assembler(plan.board, tally, cohort, variant, case)
+    findings.add(*(problem for row, problem in tally.misfits.items() if assembler.is_wanted(row)))
+    if tally.impossible and tally.scores.count(None) == len(tally):
+        findings.add(*tally.impossible)
+    findings.raise_problems()
+
+    homeless = set() if imported else _unrank_without_cohort(tally, plan)
+    entries = assembler.entries(row for row in range(len(tally)) if row not in homeless)
+    fields = _joined([(sheet.published(), len(sheet)) for sheet in sheets])
+    warn_of_absent_fields(sheets, plan, findings, imported)
+    warn_of_unlike_repetitions(assembler.repeated, fields, plan, findings)
+    named = {field.name for sheet in sheets for field in sheet.fields.values()}
+    pinned = [name for name in fields if name in named or (plan.from_tool and name in TOOL_FIELDS)]
+    rows = Rows(fields, pinned, cohort.texts, variant.texts, case.texts, tally.scores, tally.units, tally.reasons)
+    return Verdict(rows, entries, [*document.warnings, *findings.warnings])
+
+
+def _answers(settings: Mapping[str, Scalar], plan: Plan, findings: Findings) -> dict[str, Scalar]:
+    """Respell the settings as the rules do. Only a field that names a result can be set."""
+    settable = {fold(name): name for name in plan.labels if not derived_name(plan.board, name)}
+    answers = {}
+    for given, value in settings.items():
+        if (name := given if given in settable.values() else settable.get(fold(given))) is not None:
+            answers[name] = value
+            continue
+        advice = suggest(given, settable.values()) if settable else "This board has none: leave it out."
+        findings.refuse(f"setting {quoted(given)}", f"Only a cohort, variant or case field can be set. {advice}")
+    return answers
+
+
+def _labellings(tally: Tally, plan: Plan) -> tuple[Labelling, Labelling, Labelling]:
+    cohort, variant, case = (
+        {name: tally.labels[name] for name in names} for names in (plan.board.cohort, plan.board.variant, plan.case)
+    )
+    optional = None
+    if plan.unit is None and any(tally.units):
+        # Scores in different units must not meet. A row that states none has no such label.
+        optional = None if "unit" in cohort else "unit"
+        own = cohort.get("unit") or [None] * len(tally)
+        cohort["unit"] = [stated or each for stated, each in zip(tally.units, own, strict=True)]
+    return Labelling(cohort, len(tally), optional), Labelling(variant, len(tally)), Labelling(case, len(tally))
+
+
+def _unrank_without_cohort(tally: Tally, plan: Plan) -> set[int]:
+    homeless: set[int] = set()
+    for name in plan.board.cohort:
+        for row in [row for row, value in enumerate(tally.labels[name]) if value is None]:
+            tally.reasons[row] = tally.reasons[row] or f"{name} is missing"
+            homeless.add(row)
+    return homeless
+
+
+def _joined(tables: list[tuple[dict[str, list[Value]], int]]) -> dict[str, list[Value]]:
+    """Put tables, each given with its length, one under the other."""
+    joined: dict[str, list[Value]] = {name: [] for columns, _ in tables for name in columns}
+    for columns, length in tables:
+        for name, values in joined.items():
+            values += columns.get(name) or [None] * length
+    return joined
+
+
+def _all_unranked(document: Document, plan: Plan, refusal: RefusedError) -> Verdict:
+    tables = tables_with_metric(document, plan) or document.tables
+    fields = _joined(
+        [({name: storable(values) for name, values in each.columns.items()}, len(each)) for each in tables]
+    )
+    count = sum(map(len, tables))
+    reason = f"refused under the current rules: {refusal.problems[0]}"[:_LONGEST_REASON]
+    cohort, variant, case = (["{}"] * count for _ in range(3))
+    rows = Rows(fields, [], cohort, variant, case, [None] * count, [plan.unit_name] * count, [reason] * count)
+    return Verdict(rows, [], refusal.problems)

@@ -1,0 +1,70 @@
+"""What a board's rules ask of a file, worked out before any row is looked at."""
+
+from graphlib import TopologicalSorter
+
+from schemas.board import Board
+from schemas.expressions import Expression, parse
+from schemas.labels import fold
+from schemas.names import named_unit
+from schemas.units import parse_unit
+
+TOOL_FIELDS = ("benchmark", "value", "unit", "stddev", "samples", "failure")
+
+
+def derived_name(board: Board, name: str) -> str | None:
+    """Return the derived field that a name means, if any."""
+    if name in board.derive or not board.derive:
+        return name if board.derive else None
+    return next((each for each in board.derive if fold(each) == fold(name)), None)
+
+
+def derivation_order(board: Board) -> list[str]:
+    """List the derived fields, each after those that it reads. Raises CycleError."""
+    needs = {
+        name: [found for operand in parse(text).names if (found := derived_name(board, operand))]
+        for name, text in board.derive.items()
+    }
+    return list(TopologicalSorter(needs).static_order()) if needs else []
+
+
+def case_fields(board: Board, from_tool: bool) -> list[str]:
+    """List the fields of a case. A tool's `benchmark` is one, unless the rules have put it somewhere."""
+    wanted = from_tool or any(fold(name) == "benchmark" for case in board.required_cases for name in case)
+    if wanted and "benchmark" not in map(fold, [*board.cohort, *board.variant, *board.case]):
+        return ["benchmark", *board.case]
+    return board.case
+
+
+class Plan:
+    """A board's rules, with their expressions compiled and their fields listed."""
+
+    def __init__(self, board: Board, from_tool: bool = False) -> None:
+        self.board = board
+        self.from_tool = from_tool
+        self.case = case_fields(board, from_tool)
+        self.labels = [*board.cohort, *board.variant, *self.case]
+        self.gates = {text: parse(text, "truth") for text in board.gates}
+        self.derive = {name: parse(board.derive[name]) for name in derivation_order(board)}
+        self.recompute = {name: parse(text) for name, text in board.recompute.items()}
+        self.unit = parse_unit(board.unit) if board.unit else named_unit(board.metric)
+        """The unit of every score. A metric called `p50_ms` needs no `unit` key to be in ms."""
+        self.unit_name = board.unit or (self.unit.name if self.unit else None)
+        self.names = self._names()
+        """Every field that the rules name. Of two names for one field, the earlier is its spelling."""
+
+    def _names(self) -> list[str]:
+        board = self.board
+        expressions: list[Expression] = [*self.derive.values(), *self.gates.values(), *self.recompute.values()]
+        names = [board.metric, *self.labels, *board.derive, *board.recompute, *board.allowed, *board.watch]
+        names += filter(None, [board.samples, board.tradeoff])
+        names += [name for expression in expressions for name in expression.names]
+        return list(dict.fromkeys([*names, *board.types]))
+
+    def inputs(self, name: str) -> list[str]:
+        """List the fields that a file must have for a field to have a value: itself, or what it is derived from."""
+        needed = {name: None}
+        for derived in reversed(self.derive):
+            for each in [each for each in needed if derived_name(self.board, each) == derived]:
+                del needed[each]
+                needed |= dict.fromkeys(self.derive[derived].names)
+        return list(needed)

@@ -1,0 +1,150 @@
+"""Which unit a field's numbers are in, and bringing them into the unit that the rules mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from schemas.expressions.functions import finite
+from schemas.judging.columns import per_value
+from schemas.judging.field import Field, Reading
+from schemas.judging.plan import Plan
+from schemas.names import named_unit
+from schemas.problems import quoted
+from schemas.ranking import rounded
+from schemas.tables import Table, Value
+from schemas.units import Unit, parse_unit
+
+
+@dataclass
+class Quantities:
+    """A field's numbers in the unit that the rules mean. A number may be NaN or infinite."""
+
+    numbers: Sequence[float | None]
+    stated: list[Unit | None]
+    """Each row's unit in the file."""
+    target: Unit | None
+    """The unit of `numbers`; None if they are as the file has them."""
+    misfits: dict[int, str]
+    """The rows whose unit can't be converted, each with the problem. They have no number."""
+    has_unit_field: bool
+
+
+def measure(field: Field, plan: Plan, is_metric: bool) -> Quantities:
+    """Read a field. A cell's own unit comes first, then its row's, then the header's."""
+    header = _header_unit(field, plan, is_metric)
+    of_rows = _row_units(field, plan, loosely=is_metric and not header)
+    stated = [header] * len(field.values)
+    for closer in filter(None, [of_rows, field.reading.units]):
+        stated = [own or farther for own, farther in zip(closer, stated, strict=True)]
+    if of_rows and field.reading.units:
+        _check_agreement(field, of_rows, field.reading.units)
+    units = list(filter(None, _distinct(stated)))
+    target = plan.unit if is_metric else _target(field, plan, header, units)
+    misfits = {}
+    if target and any(unit.kind != target.kind for unit in units):
+        misfits = {
+            row: f"This is in {quoted(unit.name)}, which can't be converted to {target.name}. Give it in {target.name}."
+            for row, unit in enumerate(stated)
+            if unit and unit.kind != target.kind and field.values[row] is not None
+        }
+    return Quantities(convert(field.reading.numbers, stated, target), stated, target, misfits, bool(of_rows))
+
+
+def convert(numbers: Sequence[float | None], stated: list[Unit | None], target: Unit | None) -> Sequence[float | None]:
+    """Bring numbers into a unit. One that states none is in it already, and one of another kind is lost."""
+    factors = {
+        id(unit): unit.factor(target) if unit and target and unit is not target else 1 for unit in _distinct(stated)
+    }
+    if all(factor == 1 for factor in factors.values()):
+        return numbers
+    return [
+        None if number is None or factor is None else rounded(number * factor)
+        for number, factor in zip(numbers, map(factors.__getitem__, map(id, stated)), strict=True)
+    ]
+
+
+def number_lists(field: Field, quantities: Quantities, plan: Plan) -> list[list[float] | None]:
+    """Read a field as lists of numbers. A lone number is a list of one, and a list with a gap is missing."""
+    known: dict[tuple[int, int], list[float] | None] = {}
+    lists = []
+    for value, unit, lone in zip(field.values, quantities.stated, finite(quantities.numbers), strict=True):
+        if not isinstance(value, list):
+            lists.append(None if lone is None else [lone])
+            continue
+        if (key := (id(value), id(unit))) not in known:  # many rows may share one long list
+            known[key] = _items(field.read(value), unit, quantities.target, plan)
+        lists.append(known[key])
+    return lists
+
+
+def _items(reading: Reading, of_row: Unit | None, target: Unit | None, plan: Plan) -> list[float] | None:
+    stated = [own or of_row for own in reading.units] if reading.units else [of_row] * len(reading.numbers)
+    if not target and (first := next(filter(None, reading.units or []), None)):
+        target = plan.unit if plan.unit and plan.unit.kind == first.kind else first
+    numbers = finite(convert(reading.numbers, stated, target))
+    return None if None in numbers else numbers
+
+
+def _distinct(stated: list[Unit | None]) -> list[Unit | None]:
+    # By identity, since a column holds few objects and hashing a unit is slow.
+    return list(dict(zip(map(id, stated), stated, strict=True)).values())
+
+
+def _header_unit(field: Field, plan: Plan, is_metric: bool) -> Unit | None:
+    header = named_unit(field.source or field.name, plan.board.unit)
+    if is_metric and header and plan.unit and header.kind != plan.unit.kind:
+        # The organizer wrote both this name and the unit, as with `items_per_second` in ops/s.
+        return None if header == named_unit(field.name, plan.board.unit) else header
+    return header
+
+
+def _row_units(field: Field, plan: Plan, loosely: bool) -> list[Unit | None] | None:
+    """Find the units that the format, or a field beside this one, gives to each row."""
+    if field.source is None:
+        return None
+    table, source = field.table, field.source.strip().casefold()
+    if field.source in table.units:
+        return per_value(_unit, list(table.units[field.source]))
+    beside = [f"{source}_unit", f"{source}.unit", f"{source} unit"]
+    if source == "value" or source.endswith(".value"):
+        beside += [source.removesuffix("value") + word for word in ("unit", "units")]
+    if plan.from_tool and source in ("stddev", "samples"):
+        beside.append("unit")
+    if (column := _column(table, beside)) is not None:
+        return per_value(_unit, column)
+    if loosely and not plan.from_tool and (column := _column(table, ["unit", "units"])) is not None:
+        # A lone `unit` may speak of another field, so it counts only where it fits the metric.
+        return [unit if unit and _fits(unit, plan.unit) else None for unit in per_value(_unit, column)]
+    return None
+
+
+def _fits(unit: Unit, target: Unit | None) -> bool:
+    return unit.kind == target.kind if target else unit.known
+
+
+def _column(table: Table, names: list[str]) -> list[Value] | None:
+    return next((values for name, values in table.columns.items() if name.strip().casefold() in names), None)
+
+
+def _unit(text: Value) -> Unit | None:
+    return parse_unit(text[:80]) if isinstance(text, str) and text.strip() else None
+
+
+def _check_agreement(field: Field, of_rows: list[Unit | None], of_cells: list[Unit | None]) -> None:
+    for row, (its_rows, own) in enumerate(zip(of_rows, of_cells, strict=True)):
+        if its_rows and own and own.name != its_rows.name:
+            field.refuse(
+                row, f"This is in {quoted(own.name)}, but its row's unit is {quoted(its_rows.name)}. Keep one."
+            )
+
+
+def _target(field: Field, plan: Plan, header: Unit | None, units: list[Unit]) -> Unit | None:
+    """Choose the unit in which rules see a field that isn't the metric."""
+    if named := named_unit(field.name, plan.board.unit):
+        return named
+    if plan.unit and any(unit.kind == plan.unit.kind for unit in units):
+        return plan.unit
+    in_cells = sorted({unit.name for unit in _distinct(field.reading.units or []) if unit})
+    if not header and len(in_cells) > 1:
+        mixed = " and ".join(map(quoted, in_cells[:2]))
+        field.refuse(None, f"This mixes {mixed}, and the board's rules name no unit for it. Use one unit.")
+    return header

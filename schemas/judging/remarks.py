@@ -1,0 +1,63 @@
+"""Warnings for the sender of a file that is accepted."""
+
+import re
+
+from schemas.judging.findings import Findings
+from schemas.judging.fit import choices_for, lead
+from schemas.judging.plan import TOOL_FIELDS, Plan, derived_name
+from schemas.judging.sheet import Sheet
+from schemas.judging.values import as_text
+from schemas.problems import quoted
+from schemas.tables import Value
+
+# Fields that differ between true repetitions too.
+_BOOKKEEPING = re.compile(
+    r"time|date|index|iter|run|rep|round|seed|trial|id$|_at$|avg|mean|std|min|max|_ns$|/op|/s$|^$|\.", re.IGNORECASE
+)
+_GROUPS_LOOKED_AT = 20
+
+
+def warn_of_absent_fields(sheets: list[Sheet], plan: Plan, findings: Findings, imported: bool) -> None:
+    """Say which fields the rules need and the file lacks altogether, and what follows from that."""
+    board = plan.board
+    effects = {name: "so its rows fail a gate" for gate in plan.gates.values() for name in gate.names}
+    effects |= dict.fromkeys([*board.variant, *plan.case], "so rows can't be told apart by it")
+    effects |= dict.fromkeys(board.cohort, "so it is ranked without one" if imported else "so its rows are unranked")
+    for needed, effect in effects.items():
+        for name in plan.inputs(needed) if derived_name(board, needed) else [needed]:
+            fields = [sheet.fields[name] for sheet in sheets]
+            if any(field.has_values() for field in fields):
+                continue
+            if choices := choices_for(board, name):
+                advice = f"Add it, or set it to one of {', '.join(quoted(as_text(each)) for each in choices[:25])}."
+            elif any(field.source for field in fields):
+                advice = "Fill it in."
+            else:
+                tables = [sheet.table for sheet in sheets]
+                advice = lead(name, list(dict.fromkeys(each for table in tables for each in table.columns)), tables)
+            findings.warn(f"field {quoted(name)}", f"The file gives no {quoted(name)}, {effect}. {advice}")
+
+
+def warn_of_unlike_repetitions(
+    repeated: list[list[int]], fields: dict[str, list[Value]], plan: Plan, findings: Findings
+) -> None:
+    """Say so if rows that count as repetitions look like different set-ups, such as a sweep of threads."""
+    if not repeated:
+        return
+    measured = {*TOOL_FIELDS, *plan.names}
+    settings = [
+        name
+        for name, values in fields.items()
+        if name not in measured and not _BOOKKEEPING.search(name)
+        if any(_differ([values[row] for row in rows[:100]]) for rows in repeated[:_GROUPS_LOOKED_AT])
+    ]
+    if settings:
+        findings.warn(
+            f"field {quoted(settings[0])}",
+            f"Rows that this board takes for repetitions differ in {', '.join(map(quoted, settings[:5]))}. "
+            "Their median counts. If they are different set-ups, send each in its own file.",
+        )
+
+
+def _differ(values: list[Value]) -> bool:
+    return set(map(type, values)) <= {str, int, bool} and len(set(values)) > 1

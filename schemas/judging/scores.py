@@ -1,0 +1,69 @@
+"""Each row's score, or why it has none."""
+
+import math
+from dataclasses import dataclass
+
+from schemas.judging.findings import place
+from schemas.judging.sheet import Sheet
+from schemas.judging.values import as_text, shown
+from schemas.problems import Problem, quoted
+from schemas.ranking import rounded
+from schemas.units import Unit
+
+
+@dataclass
+class Scores:
+    """The metric of one table's rows."""
+
+    values: list[float | None]
+    units: list[str | None]
+    reasons: list[str | None]
+    impossible: dict[int, Problem]
+    """By row. They refuse a file that has no valid score."""
+    failed: set[int]
+    """The rows that a tool marks as failed."""
+
+
+def read_scores(sheet: Sheet) -> Scores:
+    """Read the metric in the board's unit. A score that nothing can have measured is no score."""
+    plan, quantities = sheet.plan, sheet.quantities(sheet.metric.name)
+    values = [None if number is None else rounded(number) + 0.0 for number in quantities.numbers]
+    units = [plan.unit_name] * len(sheet) if plan.unit else [unit and unit.name for unit in quantities.stated]
+    scores = Scores(values, units, [None] * len(sheet), {}, set())
+    for row, failure in enumerate(sheet.table.columns.get("failure", []) if plan.from_tool else []):
+        if failure:
+            scores.values[row], scores.reasons[row] = None, " ".join(str(failure)[:200].split())
+            scores.failed.add(row)
+    for row in [row for row, value in enumerate(values) if value is None or not 0 < value < math.inf]:
+        if row not in scores.failed:
+            _check(sheet, scores, row, plan.unit or quantities.stated[row])
+    return scores
+
+
+def _check(sheet: Sheet, scores: Scores, row: int, unit: Unit | None) -> None:
+    metric, value = sheet.metric, scores.values[row]
+    cell = metric.values[row]
+    if isinstance(cell, list):
+        metric.refuse(row, f"This is a list, and a score is one number. {_list_advice(metric.source or metric.name)}")
+    elif isinstance(cell, bool) or (value is not None and not math.isfinite(value)):
+        _impossible(sheet, scores, row, "A score is a finite number.")
+    elif value is None:
+        scores.reasons[row] = "no score" if cell is None else f"no score ({quoted(as_text(cell), 40)[1:-1]})"
+    elif unit and unit.rules_out(value):
+        least = "more than zero" if unit.rules_out(0) else "zero or more"
+        _impossible(sheet, scores, row, f"A score in {unit.name} is {least}. Did the run fail?")
+
+
+def _impossible(sheet: Sheet, scores: Scores, row: int, rule: str) -> None:
+    metric = sheet.metric
+    cell = shown(metric.values[row])
+    scores.values[row], scores.reasons[row] = None, f"impossible score ({cell})"
+    where = place(sheet.table, metric.source or metric.name, row)
+    scores.impossible[row] = Problem(where=where, message=f"{cell} can't be a score. {rule}")
+
+
+def _list_advice(name: str) -> str:
+    array, dot, _ = name.rpartition(".")
+    if dot:
+        return f"To rank each item, the board needs rows = {quoted(array)}."
+    return "Give one row for each item, or their median."

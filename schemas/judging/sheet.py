@@ -1,0 +1,133 @@
+"""One table as a board's rules see it: its fields under the rules' names, typed, checked and derived."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from schemas import cells
+from schemas.board import Scalar
+from schemas.expressions.compiler import Kind
+from schemas.expressions.functions import finite, truth
+from schemas.judging.coercion import apply_allowed, apply_type, fill
+from schemas.judging.columns import NUMERIC, per_value, storable
+from schemas.judging.field import Field
+from schemas.judging.findings import Findings, place
+from schemas.judging.plan import Plan, derived_name
+from schemas.judging.quantities import Quantities, convert, measure, number_lists
+from schemas.labels import fold
+from schemas.names import find, named_unit
+from schemas.problems import RefusedError
+from schemas.tables import Table, Value
+
+
+class Sheet:
+    """The fields that the rules name, in one table. It serves as the operands of their expressions."""
+
+    def __init__(
+        self, table: Table, plan: Plan, findings: Findings, settings: Mapping[str, Scalar], stamps: Mapping[str, Scalar]
+    ) -> None:
+        self.table, self.plan, self.findings = table, plan, findings
+        self.fields: dict[str, Field] = {}
+        """By each of the rules' names. Two names may mean one field."""
+        self._quantities: dict[str, Quantities] = {}
+        self._bind([*plan.names, *stamps])
+        for name, stamp in stamps.items():
+            self.fields[name].values = [None] * len(table)
+            fill(self.fields[name], stamp)
+        for name, answer in settings.items():
+            fill(self.fields[name], answer)
+        self._constrain(None)
+        for name, expression in plan.derive.items():
+            self.fields[name].values = list(expression.evaluate(self))
+            self._constrain(name)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def _bind(self, names: list[str]) -> None:
+        by_source: dict[object, Field] = {}
+        for name in names:
+            derived = derived_name(self.plan.board, name)
+            source = None if derived else self._source(name)
+            key = source if source is not None else (derived or fold(name),)
+            if key not in by_source:
+                by_source[key] = Field(derived or name, source, self.table, self.findings)
+            self.fields[name] = by_source[key]
+
+    def _source(self, name: str) -> str | None:
+        try:
+            source = find(name, self.table.columns, self.plan.board.unit)
+        except RefusedError as error:
+            self.findings.refuse(place(self.table, name), error.problems[0].message)
+            return None
+        if source in self.table.repeated:
+            self.findings.refuse(place(self.table, name), "The file gives this name to several fields. Keep one.")
+        return source
+
+    def _constrain(self, derived: str | None) -> None:
+        """Apply `types` and `allowed` to one derived field, or to all others."""
+        board = self.plan.board
+        for name, wanted in board.types.items():
+            if derived_name(board, name) == derived:
+                apply_type(self.fields[name], wanted)
+        for name, choices in board.allowed.items():
+            if derived_name(board, name) == derived:
+                apply_allowed(self.fields[name], choices)
+
+    @property
+    def metric(self) -> Field:
+        """The field that is ranked."""
+        return self.fields[self.plan.board.metric]
+
+    def quantities(self, name: str) -> Quantities:
+        """Read a field as numbers in the unit that the rules mean."""
+        field = self.fields[name]
+        if field.name not in self._quantities:
+            self._quantities[field.name] = measure(field, self.plan, field is self.metric)
+            if field is not self.metric:  # the metric's wait until it is known which rows count
+                for row, message in self._quantities[field.name].misfits.items():
+                    field.refuse(row, message)
+        return self._quantities[field.name]
+
+    def read(self, name: str, kind: Kind) -> Sequence[Any]:
+        """Return a field as an expression needs it; None where a cell is not of that kind."""
+        field = self.fields[name]
+        if kind == "number" or (kind == "any" and field is self.metric):
+            return finite(self.quantities(name).numbers)
+        if kind == "list":
+            return number_lists(field, self.quantities(name), self.plan)
+        if kind == "truth":
+            return per_value(truth, field.values)
+        return field.texts() if kind == "text" else storable(field.values)
+
+    def published(self) -> dict[str, list[Value]]:
+        """Return all fields for the store, in the file's order, with the rules' spelling and derived ones last."""
+        named = {field.source: field for field in self.fields.values() if field.source is not None}
+        added = {field.name: field for field in self.fields.values() if field.source is None and field.has_values()}
+        taken = {fold(field.name) for field in added.values()} | {field.name for field in named.values()}
+        columns = {}
+        for source, values in self.table.columns.items():
+            if source in named:
+                columns[named[source].name] = self._published(named[source])
+                continue
+            name = source
+            while name in taken or (added and fold(name) in taken) or (name != source and name in self.table.columns):
+                name += " (file)"
+            columns[name] = storable(values)
+        return columns | {name: self._published(field) for name, field in added.items()}
+
+    def _published(self, field: Field) -> list[Value]:
+        """Store a field that was read as numbers as numbers, in a unit that its new name doesn't belie."""
+        quantities = self._quantities.get(field.name)
+        if quantities is None:
+            return storable(field.values)
+        numbers: Sequence[float | None] = field.reading.numbers
+        if not quantities.has_unit_field:
+            named = named_unit(field.name, self.plan.board.unit)
+            belied = named and quantities.target and named.kind == quantities.target.kind and named != quantities.target
+            numbers = convert(numbers, quantities.stated, named) if belied else quantities.numbers
+        if field is self.metric or set(map(type, field.values)) <= NUMERIC:
+            return storable(list(numbers))
+        kept = per_value(
+            lambda value: None if isinstance(value, str) and cells.is_blank(value) else value, field.values
+        )
+        return storable([value if number is None else number for number, value in zip(numbers, kept, strict=True)])

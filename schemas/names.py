@@ -1,0 +1,107 @@
+"""Which of a file's fields a rule means, and which unit a field's name states."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from schemas.labels import fold
+from schemas.problems import RefusedError, quoted
+from schemas.units import Unit, parse_unit
+
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]\Z")
+# Units that convert to nothing, but that a header may carry. Other words in brackets, as in `Tok/s (server)`, name.
+_LABELS = frozenset(["°c", "°f", "x", "×", "v", "mv", "ma", "db", "$", "usd", "€", "eur", "count", "cycles", "points"])
+# Only these end a name as its unit: `latency_min` is a minimum, and `run_b` no size.
+_SUFFIXES = frozenset(
+    [
+        "ns",
+        "us",
+        "ms",
+        "s",
+        "sec",
+        "secs",
+        "seconds",
+        "millis",
+        "msec",
+        "usec",
+        "nsec",
+        "nanoseconds",
+        "microseconds",
+        "milliseconds",
+        "minutes",
+        "hours",
+        "bytes",
+        "kb",
+        "mb",
+        "gb",
+        "kib",
+        "mib",
+        "gib",
+        "w",
+        "mw",
+        "watts",
+        "j",
+        "mj",
+        "joules",
+        "wh",
+        "kwh",
+        "pct",
+        "percent",
+        "fps",
+        "qps",
+        "rps",
+    ]
+)
+
+
+def find(name: str, fields: Collection[str], unit: str | None = None) -> str | None:
+    """Return the field that a name means: exactly, else in any letter case, else without a bracketed unit.
+
+    `unit` is one more spelling that counts as a unit. Raises RefusedError if two fields match equally well.
+    """
+    if name in fields:
+        return name
+    wanted = fold(name)
+    matches = [field for field in fields if fold(field) == wanted]
+    if not matches:
+        bare, own_unit = split_unit(name, unit)
+        for field in fields:
+            field_bare, field_unit = split_unit(field, unit)
+            same_kind = not own_unit or not field_unit or own_unit.kind == field_unit.kind
+            if field_bare == bare and same_kind:
+                matches.append(field)
+    if len(matches) > 1:
+        choices = " or ".join(map(quoted, matches[:5]))
+        raise RefusedError.at(f"field {quoted(name)}", f"This could be {choices}. Keep one, or name it exactly so.")
+    return matches[0] if matches else None
+
+
+@lru_cache(maxsize=4096)
+def split_unit(name: str, unit: str | None = None) -> tuple[object, Unit | None]:
+    """Split `Latency (s)` into what a match compares and its unit. Brackets that hold no unit stay in the name."""
+    name = name.strip()
+    found = _BRACKETED.search(name[-42:])
+    if found and found[1].strip():
+        stated = parse_unit(found[1])
+        is_boards = unit is not None and stated.kind == parse_unit(unit).kind
+        if is_boards or stated.name in _LABELS or _has_known_part(stated):
+            return fold(name[: -len(found[0])]), stated
+    return fold(name), None
+
+
+def _has_known_part(unit: Unit) -> bool:
+    return unit.name in ("MW", "MJ", "MWh") or any(not part.startswith("?") for part in unit.kind.split("/"))
+
+
+@lru_cache(maxsize=4096)
+def named_unit(name: str, unit: str | None = None) -> Unit | None:
+    """Return the unit that a name states: `latency (s)`, `Mean [ms]`, `p50_ms`, `Tok/s`, `tokens_per_second`."""
+    if bracketed := split_unit(name, unit)[1]:
+        return bracketed
+    *_, before_that, before, last = ["", "", *re.split(r"[\s_.-]+", name.strip().casefold())]
+    if before == "per":
+        last = f"{before_that}/{last}"
+    elif "/" not in last and (last not in _SUFFIXES or (last in ("s", "sec") and before and parse_unit(before).known)):
+        return None  # tok_s is no time
+    stated = parse_unit(last)
+    return stated if stated.known else None
