@@ -98,11 +98,18 @@ class Limits(Section):
     """Levels of JSON arrays and objects."""
     cell_length: PositiveInt = 100_000
     """Characters in one cell."""
+    cohorts: PositiveInt = 1_000
+    """Cohorts that one submission enters."""
 
     @property
     def file_bytes(self) -> int:
         """The size limit in bytes."""
         return int(self.file_mb * 1_000_000)
+
+    @property
+    def unpacked_bytes(self) -> int:
+        """The limit on the unpacked size in bytes."""
+        return int(self.unpacked_mb * 1_000_000)
 
     def for_import(self) -> Self:
         """Return the roomier limits of an organizer's `import`."""

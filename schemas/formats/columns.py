@@ -3,15 +3,18 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TypeAlias
 
 from schemas.cells import NUMBER, AmbiguousNumberError, is_absent, is_blank, is_quantity, number
 from schemas.tables import Decimal, Value
 
 _BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(NUMBER)
-_ID_NAME = re.compile(r"(?<![a-z])(?:version|ver|commit|sha\d*|hash|u?u?id|rev(?:ision)?|kernel|driver|cuda)\W*$", re.I)
+_ID_NAME = re.compile(
+    r"(?<![a-z])(?:version|ver|commit|sha\d*|hash|u?u?id|rev(?:ision)?|kernel|driver|cuda)\W*$", re.IGNORECASE
+)
 _SAMPLE = 200
 
 # These run over a column's cells joined by line ends, with one before the first cell and one after the last.
@@ -119,6 +122,9 @@ class TextColumn:
 
     def _each(self, meanings: dict[str, Value]) -> list[Value]:
         return list(map(meanings.get, self.cells, self.cells))
+
+
+Settle: TypeAlias = Callable[[Sequence[TextColumn]], tuple[Decimal, str]]
 
 
 def settle_decimal(columns: Sequence[TextColumn], *, semicolons: bool = False) -> tuple[Decimal, str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from schemas.event import Limits
-from schemas.formats.columns import TextColumn, settle_decimal
+from schemas.formats.columns import Settle, TextColumn, settle_decimal
 from schemas.formats.limits import MOST_TABLES, check, check_shape
 from schemas.tables import Table
 
@@ -25,13 +25,13 @@ def table_from_grid(grid: Grid, limits: Limits) -> Table:
     return tables_from_grids([grid], limits)[0]
 
 
-def tables_from_grids(grids: Sequence[Grid], limits: Limits, *, semicolons: bool = False) -> list[Table]:
+def tables_from_grids(grids: Sequence[Grid], limits: Limits, settle: Settle = settle_decimal) -> list[Table]:
     """Make a table of each of a file's grids, with one decimal mark for them all."""
     check(len(grids), MOST_TABLES, "tables")
     check(sum(len(grid.rows) * len(grid.header) for grid in grids), limits.cells, "cells")
     tables = [Table(grid.name, {}, grid.places, grid.place_word) for grid in grids]
     texts = [_text_columns(grid, table.repeated, limits) for grid, table in zip(grids, tables, strict=True)]
-    decimal, usual = settle_decimal([column for each in texts for column in each.values()], semicolons=semicolons)
+    decimal, usual = settle([column for each in texts for column in each.values()])
     for table, columns in zip(tables, texts, strict=True):
         table.decimal = decimal
         for name, column in columns.items():

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from schemas.event import Limits
-from schemas.formats.limits import MOST_PROBLEMS, check
+from schemas.formats.limits import MOST_PROBLEMS, check, too_many
 from schemas.problems import Problem
 
 # An object, or an array that leads to one. `[warn]`, `[1/3]` and `{model}` open log lines instead.
@@ -36,6 +36,9 @@ class ObjectWithRepeats(dict[str, Any]):
     repeated: set[str]
 
 
+_CONTAINERS = frozenset({dict, list, ObjectWithRepeats})
+
+
 @dataclass
 class FoundJson:
     """The top-level values of a text, the line on which each starts, and what was wrong or passed over."""
@@ -56,12 +59,15 @@ def find_json(text: str, limits: Limits) -> FoundJson:
     containers = text.count("{") + text.count("[")
     check(containers, limits.cells // _VALUES_FOR_A_CONTAINER + limits.rows, "JSON objects and arrays")
     check(text.count(","), limits.cells, "cells")
-    if _UNSAFE_ESCAPE.search(text):
-        text = _ESCAPE.sub(lambda escape: escape[1] or r"\ufffd", text)
-    found = _scan(text, opening, limits)
+    found = _scan(without_unsafe_escapes(text), opening, limits)
     if containers - len(found.values) >= limits.nesting:
         _check_nesting(found.values, limits)
     return found
+
+
+def without_unsafe_escapes(text: str) -> str:
+    """Replace the JSON escapes for NUL and for half a character, which neither UTF-8 nor PostgreSQL can hold."""
+    return _ESCAPE.sub(lambda escape: escape[1] or r"\ufffd", text) if _UNSAFE_ESCAPE.search(text) else text
 
 
 def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
@@ -80,7 +86,7 @@ def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
         try:
             value, end = decoder.raw_decode(text, start)
         except RecursionError:
-            check(limits.nesting + 1, limits.nesting, "levels of nesting", f"line {line}")
+            raise too_many(limits.nesting, "levels of nesting", f"line {line}") from None
         except ValueError as error:
             end = text.find("\n", start) % (len(text) + 1)
             one_line = text.startswith('{"', start)
@@ -137,6 +143,3 @@ def _check_nesting(values: list[Any], limits: Limits) -> None:
         check(depth, limits.nesting, "levels of nesting")
         inner = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in values)
         values = [each for each in inner if type(each) in _CONTAINERS]
-
-
-_CONTAINERS = frozenset({dict, list, ObjectWithRepeats})

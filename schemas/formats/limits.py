@@ -15,11 +15,16 @@ MOST_TABLES = 500
 _ROOM_FOR_PROSE = 10_000
 
 
-def check(count: float, most: float, what: str, where: str = "") -> None:
+def too_many(most: int, what: str, where: str = "") -> TooLargeError:
+    """Return the refusal of a file that has more than `most` of something."""
+    message = f"The file has more than {most:,} {what}, which is the limit. Send only the results that count."
+    return TooLargeError.at(where, message)
+
+
+def check(count: float, most: int, what: str, where: str = "") -> None:
     """Refuse a file that has more than `most` of something."""
     if count > most:
-        message = f"The file has more than {int(most):,} {what}, which is the limit. Send only the results that count."
-        raise TooLargeError.at(where, message)
+        raise too_many(most, what, where)
 
 
 def check_shape(rows: int, fields: int, limits: Limits) -> None:
@@ -37,7 +42,7 @@ def check_lines(text: str, separator: str, limits: Limits) -> None:
 
 def check_unpacked(size: int, limits: Limits) -> None:
     """Refuse a file that holds too much once what it packs or shares is written out."""
-    check(size, limits.unpacked_mb * 1_000_000, "bytes when unpacked")
+    check(size, limits.unpacked_bytes, "bytes when unpacked")
 
 
 def check_tables(tables: list[Table], limits: Limits) -> None:

@@ -6,6 +6,7 @@ A Markdown library would silently drop surplus cells, skip code fences and run a
 import html
 import re
 
+from schemas.cells import is_quantity
 from schemas.event import Limits
 from schemas.formats.grids import Grid
 from schemas.formats.limits import MOST_TABLES, check, check_lines
@@ -15,10 +16,13 @@ _RULE = r"[ \t>]*+(?=[^\n]*?[-=─━═])[-=:|+ \t–—\u2500-\u257f]++"
 _RULE_BELOW_A_LINE = re.compile(rf"\n{_RULE}(?![^\n])")
 _IS_RULE = re.compile(_RULE)
 _HAS_A_JOINT = re.compile(r"[|+\u2502-\u254f\u2551-\u257f]")
+_DRAWN = re.compile(r"[+\u2500-\u257f]")
 _PIPE = re.compile(r"(?<!\\)\|")
 _HAS_MARKUP = re.compile(r"[*`\[<&\\]|(?<![^\s|])_")
 _LINK = re.compile(r"!?\[([^\[\]]*+)\]\((?:[^()]|\([^()]*+\))*+\)|\[\^\w++\]")
-_TAG = re.compile(r"<sup>[^<]*+</sup>|</?(?:b|strong|i|em|u|code|span|a|sub|mark|ins)(?: [^<>]*+)?>|(<br ?/?>)", re.I)
+_TAG = re.compile(
+    r"<sup>[^<]*+</sup>|</?(?:b|strong|i|em|u|code|span|a|sub|mark|ins)(?: [^<>]*+)?>|(<br ?/?>)", re.IGNORECASE
+)
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}+|_{1,3}+|`)(?=\S)([^*`]{1,200}?)(?<=\S)\1(?![\w*])")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{1,8};")
@@ -58,7 +62,8 @@ def _is_header(lines: list[str], index: int) -> bool:
 
 def _read_table(lines: list[str], start: int, title: str) -> tuple[Grid, int]:
     """Return the table whose header is at `start`, and the index of the line after it."""
-    header, rule = _cells(lines[start]), lines[start + 1]
+    header = _cells(lines[start])
+    is_drawn = _DRAWN.search(lines[start + 1]) is not None  # such a table may have a rule below every row
     rows: list[list[str]] = []
     places: list[int] = []
     index = start + 2
@@ -69,9 +74,8 @@ def _read_table(lines: list[str], start: int, title: str) -> tuple[Grid, int]:
         # A gap doesn't end the table if rows of the same width go on below it: those would be lost unseen.
         if not lines[index - 1] and line and (_is_header(lines, index) or len(_cells(line)) != len(header)):
             break
-        if rule[0] in "|:-" and "+" not in rule and _is_header(lines, index) and "--" in lines[index + 1]:
-            if not any(map(str.isdigit, line)) or _cells(line) == header:
-                break
+        if not is_drawn and _is_header(lines, index) and not any(map(is_quantity, _cells(line))):
+            break
         if line and not _is_rule(line):
             rows.append(_cells(line))
             places.append(index + 1)

@@ -24,14 +24,25 @@ def table_from_records(
     """Make a table with one row for each record. Values keep their types: text stays text."""
     check(len(records), limits.rows, "rows")
     table = Table(name, {}, places or range(1, len(records) + 1), place_word)
-    for field, values in _Flattener(limits, table.repeated).fields("", list(records), 1):
+    return _fill(table, _Flattener(limits, table.repeated).fields("", list(records), 1), limits)
+
+
+def table_from_columns(columns: Sequence[_Column], rows: int, limits: Limits) -> Table:
+    """Make a table of named columns, whose values may be nested."""
+    table = Table("", {}, range(1, rows + 1))
+    flattener = _Flattener(limits, table.repeated)
+    return _fill(table, chain.from_iterable(flattener.spread(name, values, 1) for name, values in columns), limits)
+
+
+def _fill(table: Table, columns: Iterator[_Column], limits: Limits) -> Table:
+    for field, values in columns:
         if field in table.columns:  # both `"a.b"` and `"a": {"b"}`
             pairs = list(zip(table.columns[field], values, strict=True))
             if any(old is not None and new is not None and old != new for old, new in pairs):
                 table.repeated.add(field)
             values = [old if new is None else new for old, new in pairs]
         table.columns[field] = values
-        check_shape(len(records), len(table.columns), limits)
+        check_shape(len(table), len(table.columns), limits)
     for field, values in table.columns.items():
         if SpelledFloat in map(type, values):
             table.written[field] = [_spelling(value) for value in values]
@@ -55,12 +66,12 @@ class _Flattener:
         repeats = set().union(*(each.repeated for each in records if type(each) is ObjectWithRepeats))
         for key in keys:
             check(len(prefix) + len(key), LONGEST_NAME, "characters in a field's name")
-            for name, values in self._spread(prefix + key, list(map(dict.get, records, repeat(key))), depth):
+            for name, values in self.spread(prefix + key, list(map(dict.get, records, repeat(key))), depth):
                 if key in repeats:
                     self.repeated.add(name)
                 yield name, values
 
-    def _spread(self, name: str, values: list[Any], depth: int) -> Iterator[_Column]:
+    def spread(self, name: str, values: list[Any], depth: int) -> Iterator[_Column]:
         check(depth, self.limits.nesting, "levels of nesting")
         kinds = set(map(type, values))
         has_objects = any(issubclass(kind, dict) for kind in kinds)
@@ -68,7 +79,7 @@ class _Flattener:
             yield name, _without_huge_integers(values, kinds)
             return
         if any(not issubclass(kind, dict | list | None) for kind in kinds):
-            yield from self._spread(name, [None if isinstance(each, dict | list) else each for each in values], depth)
+            yield from self.spread(name, [None if isinstance(each, dict | list) else each for each in values], depth)
         if has_objects:
             empty: dict[str, Any] = {}
             yield from self.fields(
@@ -81,7 +92,7 @@ class _Flattener:
         lists = [each if type(each) is list else () for each in values]
         bounds = list(accumulate(map(len, lists), initial=0))
         check(self.cells + bounds[-1], self.limits.cells, "cells")
-        for field, items in self._spread(name, list(chain.from_iterable(lists)), depth):
+        for field, items in self.spread(name, list(chain.from_iterable(lists)), depth):
             self.cells += len(values)
             check(self.cells, self.limits.cells, "cells")
             items = _plain_floats(items) if SpelledFloat in map(type, items) else items

@@ -1,0 +1,130 @@
+"""Finds the tables in a sheet as people lay it out: titles above, gaps within, and further tables below."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+from schemas.cells import is_blank, is_quantity
+from schemas.formats.grids import Grid
+from schemas.formats.limits import MOST_TABLES, check
+
+_HEAD_ROWS = 500
+_HEAD_CELLS = 20_000
+
+
+class _Fit(NamedTuple):
+    """How much a row looks like a header. Tuples compare in this order."""
+
+    words: int
+    """Its words in the columns where other rows have numbers."""
+    filled: int
+
+
+def find_grids(name: str, rows: list[list[str]], places: Sequence[int], place_word: str) -> list[Grid]:
+    """Return each header with the rows below it, leaving out titles and empty rows."""
+    kept = [any(map(str.strip, row)) for row in rows]
+    rows, places = list(compress(rows, kept)), list(compress(places, kept))
+    if not rows:
+        return []
+    first = _header_index(rows)
+    grids: list[Grid] = []
+    for start, end in _sections(rows, places, first):
+        check(len(grids) + 1, MOST_TABLES, "tables")
+        header = _without_margin(rows[start])
+        header[0] = header[0].removeprefix("# ")
+        grids.append(Grid(name, header, rows[start + 1 : end], places[start + 1 : end], place_word))
+    return _join_alike(grids)
+
+
+def numeric_columns(rows: list[list[str]]) -> list[int]:
+    """Return the columns in which at least half of the stated cells of the first rows are numbers."""
+    balance: Counter[int] = Counter()
+    for row in _head(rows):
+        for index, cell in enumerate(row):
+            if not is_blank(cell):
+                balance[index] += 1 if is_quantity(cell) else -1
+    return sorted(index for index, lead in balance.items() if lead >= 0)
+
+
+def count_words(row: list[str], columns: Sequence[int]) -> int:
+    """Count a row's cells, in the given columns, that are neither a number nor a mark for a missing one."""
+    return sum(not is_blank(row[index]) and not is_quantity(row[index]) for index in columns if index < len(row))
+
+
+def filled(row: list[str]) -> int:
+    """Count a row's cells that hold anything."""
+    return sum(map(bool, map(str.strip, row)))
+
+
+def _head(rows: list[list[str]]) -> Iterator[list[str]]:
+    cells = 0
+    for row in rows[:_HEAD_ROWS]:
+        yield row
+        cells += len(row)
+        if cells > _HEAD_CELLS:
+            return
+
+
+def _header_index(rows: list[list[str]]) -> int:
+    """Choose the row that best names the columns of numbers, among those above the first row of data."""
+    head = list(_head(rows))
+    widths = Counter(width for width in map(filled, head) if width > 1)
+    usual = max(widths, key=lambda width: (widths[width] * width, width), default=1)
+    wide = [index for index, row in enumerate(head) if 2 * filled(row) > usual]
+    # A lone name above wider rows: a decimal comma may have split them, which is for the caller to say.
+    if not wide or (wide[0] > 0 and all(is_quantity(cell) for index in wide for cell in head[index] if cell)):
+        return max(wide[0] - 1, 0) if wide else 0
+    with_numbers = [head[index] for index in wide if any(map(is_quantity, head[index]))]
+    numeric = numeric_columns(with_numbers)
+    best, best_fit = wide[0], _Fit(0, 0)
+    for index in wide:
+        row = head[index]
+        fit = _Fit(count_words(row, numeric), filled(row))
+        if best_fit.words and sum(is_quantity(row[each]) for each in numeric if each < len(row)) > fit.words:
+            break
+        if fit > best_fit or (fit == best_fit and fit.words):
+            best, best_fit = index, fit
+    return best
+
+
+def _sections(rows: list[list[str]], places: Sequence[int], start: int) -> Iterator[tuple[int, int]]:
+    """Yield the index of each header and the end of its rows. Files are often joined with their headers."""
+    names = _names(rows[start])
+    for index in range(start + 1, len(rows)):
+        row = rows[index]
+        after_gap = places[index] > places[index - 1] + 1 and index > start + 1
+        if names.isdisjoint(row) and not (after_gap and filled(row) > 1):
+            continue
+        shared = len(names.intersection(row))
+        again = 2 * shared > filled(row) and (shared > 1 or len(names) == 1)
+        if again or (after_gap and _starts_a_table(rows, index, shared, len(rows[start]))):
+            yield start, index
+            start, names = index, _names(row)
+    yield start, len(rows)
+
+
+def _starts_a_table(rows: list[list[str]], index: int, shared: int, width: int) -> bool:
+    row, below = rows[index], rows[index + 1] if index + 1 < len(rows) else []
+    if (not shared and len(row) == width) or any(is_quantity(cell) or (cell and is_blank(cell)) for cell in row):
+        return False
+    return filled(row) > 1 and len(below) == len(row) and any(map(is_quantity, below))
+
+
+def _names(header: list[str]) -> set[str]:
+    return {cell for cell in header if cell.strip() and not is_quantity(cell)}
+
+
+def _without_margin(row: list[str]) -> list[str]:
+    return row[: max(index for index, cell in enumerate(row) if cell.strip()) + 1]
+
+
+def _join_alike(grids: list[Grid]) -> list[Grid]:
+    joined = grids[:1]
+    for grid in grids[1:]:
+        if grid.header == joined[-1].header:
+            joined[-1].rows += grid.rows
+            joined[-1].places = [*joined[-1].places, *grid.places]
+        else:
+            joined.append(grid)
+    return joined

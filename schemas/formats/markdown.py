@@ -1,0 +1,22 @@
+"""A report or a message with Markdown tables in it."""
+
+from schemas.formats.json_rows import json_table
+from schemas.formats.source import Format, Source
+from schemas.formats.tidying import tidy_tables
+from schemas.tables import Table
+
+
+def _read(source: Source) -> list[Table]:
+    for grid in source.markdown:
+        grid.places = [place for place, row in zip(grid.places, grid.rows, strict=True) if any(row)]
+        grid.rows = list(filter(any, grid.rows))
+    tables = tidy_tables(source, source.markdown, r"Write a | that is part of a cell as \|, and name every column.")
+    # Either may be the result: a report quotes its settings as JSON, and a log prints tables before its JSON.
+    if source.json:
+        tables.append(json_table(source))
+    for problem in source.found_json.problems[:1]:
+        source.warn(problem.where, "The JSON here is not valid, so only the file's tables were read.")
+    return tables
+
+
+MARKDOWN = Format("markdown", lambda source: bool(source.markdown), _read)
