@@ -1,0 +1,132 @@
+"""NVIDIA's aiperf and its forerunner genai-perf: JSON and CSV. A run is one row, with a field for each statistic."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from schemas.formats.source import Source
+from schemas.formats.tools import scan
+from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.values import items, members, number, without
+
+_Metrics = dict[str, dict[str, Any]]
+
+# Without generated tokens (embeddings, rankings), requests are the headline. Older CSV says just "per sec".
+_HEADLINES = {"output_token_throughput": "tok/s", "request_throughput": "req/s"}
+_LABELS = ("unit", "tag", "name", "header", "streaming_only")
+_TITLE = re.compile(r"(?P<name>.*?)(?: ?\((?P<unit>[^()]++)\))?", re.DOTALL)
+_OWN_METRICS = re.compile(r"(?i)(?:request latency|time to first token|inter token latency) \(")
+_JSON_NAMES = {
+    "total_input_sequence_length": "total_isl",
+    "total_output_sequence_length": "total_osl",
+    "minimum_request_timestamp": "min_request_timestamp",
+    "maximum_response_timestamp": "max_response_timestamp",
+}
+
+
+def _json_name(title: str) -> str:
+    """Return the name under which today's JSON has a metric that CSV and early JSON give by its title."""
+    name = "_".join(re.findall(r"[a-z0-9]+", title.lower()))
+    return _JSON_NAMES.get(name, name)
+
+
+def _result(place: int, metrics: _Metrics, setup: dict[str, Any]) -> Result:
+    fields: dict[str, Any] = {}
+    units: dict[str, str | None] = {}
+    # A dataset has room for only so many columns, so those that people rank come first.
+    for name in sorted(metrics, key=lambda name: not re.search("throughput|latency|time_to", name)):
+        unit = _HEADLINES.get(name) or metrics[name].get("unit")
+        for statistic, value in without(metrics[name], *_LABELS).items():
+            if value is not None:
+                fields[f"{name}.{statistic}"] = value
+                units[f"{name}.{statistic}"] = unit if isinstance(unit, str) and statistic != "count" else None
+    headline = next((name for name in _HEADLINES if f"{name}.avg" in fields), "output_token_throughput")
+    result = Result(headline, number(fields.get(f"{headline}.avg")), _HEADLINES[headline], setup | fields, place)
+    result.units = units
+    if fields.get("error_request_count.avg") and not fields.get("request_count.avg"):
+        result.failure = "no request succeeded"
+    return result
+
+
+def _telemetry(gpus: dict[str, tuple[Any, _Metrics]]) -> tuple[dict[str, Any], _Metrics]:
+    """Return the hardware's fields, and each reading as a list with an item for each GPU."""
+    readings: _Metrics = defaultdict(dict)
+    for _, metrics in gpus.values():
+        for name, metric in metrics.items():
+            reading = readings[f"telemetry.{name}"]
+            reading["unit"] = metric.get("unit")
+            for statistic, value in without(metric, *_LABELS).items():
+                reading.setdefault(statistic, []).append(value)
+    names = sorted({str(name) for name, _ in gpus.values()})
+    return ({"gpu_name": ", ".join(names), "gpu_count": len(gpus)} if gpus else {}), readings
+
+
+def _json_metrics(record: dict[str, Any]) -> _Metrics:
+    return {key: value for key, value in record.items() if isinstance(value, dict) and {"unit", "avg"} <= value.keys()}
+
+
+def _is_record(record: dict[str, Any]) -> bool:
+    return "input_config" in record and bool(
+        _json_metrics(members(record.get("records")) or record) or "was_cancelled" in record
+    )
+
+
+def _from_json(source: Source) -> Iterator[Result]:
+    for place, record in enumerate(scan.json_records(source, _is_record), 1):
+        metrics = _json_metrics(record)
+        context = {key: value for key, value in record.items() if key not in metrics and value is not None}
+        for key, metric in _json_metrics(members(record.get("records"))).items():
+            metrics[_json_name(str(metric.get("header", key)))] = metric
+        # Two exporters may watch one GPU.
+        gpus = {
+            str(gpu.get("gpu_uuid", key)): (gpu.get("gpu_name"), _json_metrics(members(gpu.get("metrics"))))
+            for endpoint in members(members(record.get("telemetry_data")).get("endpoints")).values()
+            for key, listed in members(members(endpoint).get("gpus")).items()
+            if (gpu := members(listed))
+        }
+        hardware, readings = _telemetry(gpus)
+        config = members(record["input_config"])
+        models = members(config.get("endpoint")).get("model_names") or config.get("model_names") or config.get("model")
+        model = {"model": ", ".join(map(str, items(models) or [models]))} if models else {}
+        result = _result(place, metrics | readings, model | hardware)
+        if record.get("was_cancelled") is True:
+            result.failure = "the run was cancelled"
+        result.context = without(context, "records", "telemetry_data")
+        yield result
+
+
+def _is_header(cells: list[str]) -> bool:
+    return cells == ["Metric", "Value"] or ("Metric" in cells and {"avg", "min", "max"} <= set(cells))
+
+
+def _claims_csv(source: Source) -> bool:
+    has_statistics = scan.has_csv(source, lambda cells: cells[:4] == ["Metric", "avg", "min", "max"] and "p99" in cells)
+    return has_statistics and scan.has_csv(source, lambda cells: bool(cells and _OWN_METRICS.match(cells[0])))
+
+
+def _from_csv(source: Source) -> Iterator[Result]:
+    runs: list[tuple[int, _Metrics, dict[str, tuple[Any, _Metrics]]]] = []
+    for grid in scan.csv_grids(source, _is_header):
+        for line, row in scan.grid_rows(source, grid, ["Metric"]):
+            if not runs or (grid.header[:2] == ["Metric", "avg"] and line == grid.places[0]):
+                runs.append((line, {}, {}))
+            _, metrics, gpus = runs[-1]
+            if grid.header[0] != "Metric" or "GPU" in row:
+                if "GPU_Name" not in row:
+                    continue
+                metrics = gpus.setdefault(str(row.get("GPU_UUID")), (row["GPU_Name"], {}))[1]
+            if title := _TITLE.fullmatch(str(row["Metric"])):
+                columns = grid.header[grid.header.index("Metric") + 1 :]
+                metric = {"avg" if name == "Value" else name: number(row.get(name)) for name in columns}
+                metrics[_json_name(title["name"])] = {"unit": title["unit"], **metric}
+    for line, metrics, gpus in runs:
+        hardware, readings = _telemetry(gpus)
+        yield _result(line, metrics | readings, hardware)
+
+
+FORMATS = (
+    tool_format("aiperf-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="run"),
+    tool_format("aiperf-csv", _claims_csv, _from_csv),
+)

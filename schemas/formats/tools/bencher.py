@@ -1,0 +1,30 @@
+"""Bencher Metric Format: `{benchmark: {measure: {value, lower_value, upper_value}}}`. It states no units."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from schemas.formats.source import Source
+from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.values import members, number
+
+_KNOWN = {"value", "lower_value", "upper_value"}
+
+
+def _is_benchmark(measures: Any) -> bool:
+    return bool(members(measures)) and all({"value"} <= members(each).keys() <= _KNOWN for each in measures.values())
+
+
+def _claims(source: Source) -> bool:
+    return bool(source.json) and all(members(each) and all(map(_is_benchmark, each.values())) for each in source.json)
+
+
+def _results(source: Source) -> Iterator[Result]:
+    for report in source.json:
+        for place, (name, measures) in enumerate(report.items(), 1):
+            for measure, metric in measures.items():
+                benchmark = f"{name}/{measure}" if len(measures) > 1 else name
+                fields = {"name": name, "measure": measure, **metric}
+                yield Result(benchmark, number(metric["value"]), None, fields, place)
+
+
+FORMATS = (tool_format("bencher", _claims, _results, place_word="benchmark"),)

@@ -1,0 +1,99 @@
+"""Google Benchmark: JSON and CSV."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from schemas.formats.source import Source
+from schemas.formats.tools import scan
+from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.values import items, members, number, printed, without
+
+_Runs = list[tuple[int, dict[str, Any]]]
+
+_TIMES = ("real_time", "cpu_time")
+_RATES = {"bytes_per_second": "B/s", "items_per_second": "items/s"}
+_CSV_HEADER = ["name", "iterations", "real_time", "cpu_time"]
+_MACHINE = re.compile(r"Run on \((\d{1,6}) X (\d{1,6}(?:\.\d{1,9})?) MHz")
+
+
+def _result(place: int, name: str, run: dict[str, Any], context: dict[str, Any]) -> Result:
+    unit = str(run.get("time_unit") or "ns")
+    times = [field for field in run if field.startswith(_TIMES)]
+    result = Result(name, number(run.get("real_time")), unit, run, place, context=context)
+    result.units = dict.fromkeys(times, unit) | _RATES
+    result.stddev = number(run.get("real_time_stddev"))
+    if run.get("error_occurred") or run.get("skipped"):
+        result.failure = str(run.get("error_message") or run.get("skip_message") or "the benchmark reported an error")
+    return result
+
+
+def _results(runs: _Runs, context: dict[str, Any]) -> Iterator[Result]:
+    """Yield each repetition or, where only their statistics were reported, one result made of those."""
+    by_name = {str(run.get("name")): run for _, run in runs}
+    summaries: dict[str, dict[str, tuple[int, dict[str, Any]]]] = defaultdict(dict)
+    repeated = set()
+    for place, run in runs:
+        name = str(run.get("name"))
+        if _is_statistic(run, by_name):
+            base, _, statistic = name.rpartition("_")
+            summaries[base][statistic] = place, run
+        else:
+            repeated.add(name)
+            yield _result(place, name, run, context)
+    for name, summary in summaries.items():
+        if name not in repeated and (middle := summary.get("median") or summary.get("mean")):
+            statistics = {
+                f"{time}_{statistic}": summary[statistic][1].get(time)
+                for time in _TIMES
+                for statistic in ("mean", "median", "stddev")
+                if statistic in summary
+            }
+            yield _result(middle[0], name, middle[1] | statistics, context)
+
+
+def _is_statistic(run: dict[str, Any], by_name: dict[str, dict[str, Any]]) -> bool:
+    if "run_type" in run:
+        return bool(run["run_type"] == "aggregate")
+    # CSV and old JSON mark them only by a suffix, which a benchmark's own name may have too.
+    base, _, suffix = str(run.get("name")).rpartition("_")
+    if suffix in ("BigO", "RMS"):
+        return not run.get("iterations")
+    mean = by_name.get(f"{base}_mean")
+    if mean is None or f"{base}_stddev" not in by_name:
+        return False
+    return suffix in ("mean", "median", "stddev", "cv") or run.get("iterations") == mean.get("iterations")
+
+
+def _is_record(record: dict[str, Any]) -> bool:
+    runs = record.get("benchmarks")
+    if not isinstance(runs, list) or not isinstance(record.get("context"), dict):
+        return False
+    return "num_cpus" in record["context"] or any({"name", *_TIMES} <= members(run).keys() for run in runs[:1])
+
+
+def _from_json(source: Source) -> Iterator[Result]:
+    for record in scan.json_records(source, _is_record):
+        runs = list(enumerate(map(members, items(record["benchmarks"])), 1))
+        yield from _results(runs, without(record, "benchmarks"))
+
+
+def _is_header(cells: list[str]) -> bool:
+    return cells[:4] == _CSV_HEADER and "error_occurred" in cells
+
+
+def _from_csv(source: Source) -> Iterator[Result]:
+    context: dict[str, Any] = {}
+    if machine := _MACHINE.search(source.text):
+        context = {"context.num_cpus": printed(machine[1]), "context.mhz_per_cpu": round(float(machine[2]))}
+    # The line of a benchmark that failed has no cells for the counters.
+    for grid in scan.csv_grids(source, _is_header, shortest=10):
+        yield from _results(list(scan.grid_rows(source, grid, ["name", "label", "error_message"])), context)
+
+
+FORMATS = (
+    tool_format("google-benchmark-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="entry"),
+    tool_format("google-benchmark-csv", partial(scan.has_csv, is_header=_is_header), _from_csv),
+)

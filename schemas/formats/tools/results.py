@@ -1,0 +1,94 @@
+"""What every tool's reader yields, and the table that is made of it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from schemas.formats.limits import check, check_shape
+from schemas.formats.records import table_from_records
+from schemas.formats.source import Format, Source
+from schemas.problems import RefusedError
+from schemas.tables import Table
+
+_ALWAYS_ADDED = ("benchmark", "value", "unit")
+_ADDED_IF_KNOWN = ("stddev", "samples", "failure")
+
+
+@dataclass(slots=True)
+class Result:
+    """One measurement or repetition."""
+
+    benchmark: str
+    value: float | None
+    unit: str | None
+    fields: Mapping[str, Any]
+    """What the file says about it, under the file's names. Nested objects become dotted fields."""
+    place: int
+    stddev: float | None = None
+    samples: list[float] | None = None
+    failure: str | None = None
+    """Why the tool counts the run as failed. It then has no value, and no board ranks it."""
+    units: Mapping[str, str | None] = field(default_factory=dict)
+    """The units of those `fields` that don't state their own, for a board that ranks one of them."""
+    context: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields that many results share, such as the machine."""
+
+
+def tool_format(
+    name: str,
+    claims: Callable[[Source], bool],
+    results: Callable[[Source], Iterable[Result]],
+    *,
+    place_word: str = "line",
+    beside: Callable[[Source], list[Table]] | None = None,
+) -> Format:
+    """Make the format of a tool's output. `beside` gives the author's own tables in a report that quotes the tool."""
+
+    def read(source: Source) -> list[Table]:
+        found = list(islice(results(source), source.limits.rows + 1))
+        check(len(found), source.limits.rows, "rows")
+        tables = ([_table(found, source, place_word)] if found else []) + (beside(source) if beside else [])
+        if not tables:
+            raise RefusedError.at("", f"This is {name} output, but it holds no result. Check that the run finished.")
+        return tables
+
+    return Format(name, claims, read)
+
+
+def tell_apart(results: Iterable[Result], longer_name: Callable[[Result], str]) -> list[Result]:
+    """Give their longer names to results that share a name, yet are not repetitions of one measurement."""
+    named = [(result, longer_name(result)) for result in results]
+    meanings = defaultdict(set)
+    for result, name in named:
+        meanings[result.benchmark].add(name)
+    for result, name in named:
+        if len(meanings[result.benchmark]) > 1:
+            result.benchmark = name
+    return [result for result, _ in named]
+
+
+def _table(results: Sequence[Result], source: Source, place_word: str) -> Table:
+    check_shape(len(results), max(len(each.fields) + len(each.context) for each in results), source.limits)
+    records = [{**each.fields, **each.context, **each.fields} for each in results]
+    places = [each.place for each in results]
+    table = table_from_records(records, source.limits, places=places, place_word=place_word)
+    added: dict[str, list[Any]] = {
+        name: [getattr(each, name) for each in results] for name in _ALWAYS_ADDED + _ADDED_IF_KNOWN
+    }
+    for name, values in added.items():
+        table.written.pop(name, None)
+        own = table.columns.pop(name, None)
+        if own and any(mine is not None and mine != ours for mine, ours in zip(own, values, strict=True)):
+            table.columns[f"file.{name}"] = own
+    added["value"] = [None if each.failure else each.value for each in results]
+    known = {name: values for name, values in added.items() if name in _ALWAYS_ADDED or _any_stated(values)}
+    table.columns = known | table.columns
+    with_units = set().union(*{id(each.units): each.units for each in results}.values())
+    table.units = {name: [each.units.get(name) for each in results] for name in table.columns if name in with_units}
+    return table
+
+
+def _any_stated(values: list[Any]) -> bool:
+    return values.count(None) < len(values)

@@ -1,0 +1,107 @@
+"""vLLM's serving benchmark: saved JSON, and the summary on the console."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from schemas.formats.source import Source
+from schemas.formats.tools import scan
+from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.values import number, printed, without
+
+_UNITS = {
+    "duration": "s",
+    "ttfts": "s",
+    **dict.fromkeys(["request_throughput", "request_goodput"], "req/s"),
+    **dict.fromkeys(["input_throughput", "output_throughput", "total_token_throughput"], "tok/s"),
+    "max_output_tokens_per_s": "tok/s",
+}
+_PER_TOKEN_DETAIL = ("generated_texts", "itls", "errors")
+# The console's rows get the JSON's names too, so that one board takes both.
+_JSON_NAMES = {
+    "successful requests": "completed",
+    "failed requests": "failed",
+    "maximum request concurrency": "max_concurrency",
+    "request rate configured (rps)": "request_rate",
+    "traffic request rate": "request_rate",
+    "benchmark duration (s)": "duration",
+    "total input tokens": "total_input_tokens",
+    "total generated tokens": "total_output_tokens",
+    "request throughput (req/s)": "request_throughput",
+    "request goodput (req/s)": "request_goodput",
+    "input token throughput (tok/s)": "input_throughput",
+    "output token throughput (tok/s)": "output_throughput",
+    "peak output token throughput (tok/s)": "max_output_tokens_per_s",
+    "peak concurrent requests": "max_concurrent_requests",
+    "total token throughput (tok/s)": "total_token_throughput",
+}
+_LATENCY = re.compile(r"(mean|median|p[\d.]+) (ttft|tpot|itl|e2el) \(ms\)")
+
+# Containers and job schedulers put their own mark before each line.
+_TITLE = re.compile(r"^(?P<margin>[^=\"\n]{0,80})={3,}+ ?Serving Benchmark Result ?={3,}+[ \t]*+$", re.MULTILINE)
+_FIGURE = re.compile(r"(?P<label>[A-Za-z][^:]{0,80}):\s++(?P<value>\S.{0,80})")
+_SETTING = re.compile(r"(Traffic request rate|Maximum request concurrency): (\d[\d.]{0,20}|inf)")
+_ARGUMENT = re.compile(r"[(\s](model|backend|dataset_name|num_prompts|random_(?:in|out)put_len)=('[^'\n]*+'|\d++)")
+
+
+def _is_record(record: dict[str, Any]) -> bool:
+    return {"completed", "duration", "total_input_tokens", "request_throughput"} <= record.keys()
+
+
+def _result(place: int, record: dict[str, Any]) -> Result:
+    name = "serve"
+    for label, setting in [("rate", "request_rate"), ("concurrency", "max_concurrency")]:
+        if (load := number(record.get(setting))) and math.isfinite(load):
+            name += f"/{label}={load:g}"
+    # An embedding model generates no tokens.
+    headline = "output_throughput" if "output_throughput" in record else "request_throughput"
+    failure = "no request succeeded" if record.get("completed") == 0 else None
+    return Result(name, number(record.get(headline)), _UNITS[headline], record, place, failure=failure, units=_UNITS)
+
+
+def _from_json(source: Source) -> Iterator[Result]:
+    for place, record in enumerate(scan.json_records(source, _is_record), 1):
+        # Some versions write "request_goodput:".
+        yield _result(place, {key.rstrip(":"): value for key, value in without(record, *_PER_TOKEN_DETAIL).items()})
+
+
+def _from_console(source: Source) -> Iterator[Result]:
+    above, *rest = _TITLE.split(source.text)
+    for (line, _), margin, below in zip(scan.numbered(_TITLE, source.text), rest[::2], rest[1::2], strict=True):
+        figures, after = _summary(below, len(margin) if margin.strip() else 0)
+        figures = {label: printed(value) for label, value in _SETTING.findall(above)} | figures
+        record: dict[str, Any] = dict(figures)
+        for label, value in figures.items():
+            latency = _LATENCY.fullmatch(label.lower())
+            if name := f"{latency[1]}_{latency[2]}_ms" if latency else _JSON_NAMES.get(label.lower()):
+                record[name] = value
+        for name, value in _ARGUMENT.findall(above.partition("Namespace")[2]):
+            record["model_id" if name == "model" else name] = value.strip("'") if "'" in value else printed(value)
+        yield _result(line, record)
+        above = after
+
+
+def _summary(text: str, margin: int) -> tuple[dict[str, Any], str]:
+    """Return the figures of the summary that starts a text, and the text after it."""
+    figures: dict[str, Any] = {}
+    lines = iter(text.split("\n"))
+    for line in lines:
+        content = line[margin:].strip()
+        if match := _FIGURE.fullmatch(content):
+            figures.setdefault(match["label"].strip(), printed(match["value"]))
+        elif content.startswith("==="):
+            break
+    return figures, "\n".join(lines)
+
+
+FORMATS = (
+    tool_format("vllm-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="run"),
+    tool_format(
+        "vllm-console",
+        lambda source: "Serving Benchmark Result" in source.text and bool(_TITLE.search(source.text)),
+        _from_console,
+        beside=scan.own_tables,
+    ),
+)
