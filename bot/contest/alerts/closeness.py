@@ -1,5 +1,6 @@
 """Whether run-to-run noise can explain the gap between two scores."""
 
+import math
 from typing import Any, TypeAlias
 
 Noise: TypeAlias = list[float]
@@ -7,7 +8,9 @@ Noise: TypeAlias = list[float]
 Pool: TypeAlias = dict[str, Any]
 """What a cohort's entrants have shown about its noise."""
 
-_SPREADS = 2.0
+_WIDTH, _GROWTH = 1.05, 0.35
+"""A gap is real beyond `_WIDTH * variance ** _GROWTH`. That is about 5 standard deviations at 0.4% noise and 2.5 at 4%,
+because the quieter a benchmark usually is, the further its odd runs stand out."""
 USUAL_VARIANCE = 0.02**2
 
 
@@ -23,4 +26,4 @@ def within_noise(
     if not size:
         return True
     a, b = score_a / size, score_b / size
-    return (a - b) ** 2 <= _SPREADS**2 * (variance_a * a * a + variance_b * b * b)
+    return abs(a - b) <= _WIDTH * math.pow(variance_a * a * a + variance_b * b * b, _GROWTH)

@@ -34,8 +34,10 @@ class Memory:
         self.testimony: Array = np.array(stored["testimony"])
         """This entrant's part of its cohort's pool."""
 
-    def columns(self, keys: list[str]) -> Array:
+    def columns(self, keys: list[str]) -> Array | slice:
         """Find the column of each series, and add an empty one for each that is new."""
+        if keys == list(self._columns):
+            return slice(None)
         columns = [self._columns.setdefault(key, len(self._columns)) for key in keys]
         if added := len(self._columns) - self.facts.shape[-1]:
             self.facts, self.beliefs = _widen(self.facts, added), _widen(self.beliefs, added)

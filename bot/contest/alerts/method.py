@@ -87,6 +87,7 @@ class Reading(NamedTuple):
     fallen: Array
     sound_level: Array
     fallen_level: Array
+    noise: Array
 
 
 def begin(error: Array) -> Beliefs:
@@ -106,19 +107,19 @@ def testimony(fit: Array) -> Array:
 
 
 def expected_noises(testimonies: Array) -> Array:
-    """Return the chance of each noise for a series, from the summed testimony of the others in its cohort."""
+    """Return the relative chance of each noise for a series, from the summed testimony of the rest of its cohort."""
     typical = _PRIOR + testimonies
-    return _shares(_KINSHIP @ np.exp(typical - typical.max(axis=0)))
+    chances: Array = _KINSHIP @ np.exp(typical - typical.max(axis=0))
+    return chances
 
 
-def likely_noise(chances: Array) -> Array:
-    """Return the one noise to quote for each series, from the relative chances of all."""
-    noise: Array = np.exp(_LOG_NOISES @ _shares(chances))
-    return noise
+def typical_noise(testimonies: Array) -> float:
+    """Return the noise to expect of a newcomer to a cohort."""
+    return float(np.exp(_LOG_NOISES @ _shares(expected_noises(testimonies[:, None])))[0])
 
 
-def observe(before: Beliefs, expected: Array, step: Array, error: Array) -> tuple[Beliefs, Reading]:
-    """Take in one more result of each series, `step` worse than its last."""
+def observe(before: Beliefs, step: Array, error: Array) -> tuple[Beliefs, Array]:
+    """Take in one more result of each series, `step` worse than its last. Also return the findings for `read`."""
     step = np.minimum(np.maximum(step, -_LONGEST_STEP), _LONGEST_STEP)
     levels = np.array((before.sound_level, before.fallen_level)) - step
     variances = np.array((before.sound_variance, before.fallen_variance)) + _WANDER
@@ -130,8 +131,9 @@ def observe(before: Beliefs, expected: Array, step: Array, error: Array) -> tupl
     # A gain's bell curve has a tail on the wrong side, which must not explain a result that is clearly worse.
     clearly_worse = np.maximum(-levels / np.sqrt(variances + _VARIANCES + error**2) - 2, 0)
     surprise[_GAINS] += (clearly_worse**2)[_START[_GAINS]]
-    chance = _IF_SOUND * (1 - before.fallen) + _IF_FALLEN * before.fallen
-    weight = chance * np.exp(-0.5 * np.minimum(surprise, 60)) / np.sqrt(total) + _TINY
+    weight = np.exp(-0.5 * np.minimum(surprise, 60)) / np.sqrt(total)
+    weight *= _IF_SOUND * (1 - before.fallen) + _IF_FALLEN * before.fallen
+    weight += _TINY
     likelihood = weight.sum(axis=0)
     weight /= likelihood
 
@@ -150,11 +152,15 @@ def observe(before: Beliefs, expected: Array, step: Array, error: Array) -> tupl
     fit = np.maximum(fit / fit.max(axis=0), 1e-6)
     after = Beliefs(fit, np.minimum(fallen, 1), sound_level, fallen_level, sound_variance, fallen_variance)
     lost, kept = (_WORTH * weight[_LOSSES]).sum(axis=0), weight[: _LOSSES.start].sum(axis=0)
-    by_noise = np.array((lost, kept, sound, fallen, sound_level, fallen_level))
-    lost, kept, sound, fallen, sound_level, fallen_level = (by_noise * _shares(fit * expected)).sum(axis=1)
-    return after, Reading(
-        lost / kept / _ALERT_ODDS, fallen / sound / _LATE_ALERT_ODDS, fallen, sound_level, fallen_level
-    )
+    return after, np.array((lost, kept, sound, fallen, sound_level, fallen_level))
+
+
+def read(by_noise: Array, chances: Array) -> Reading:
+    """Sum up what `observe` found under each noise, given the relative chances of the noises."""
+    shares = _shares(chances)
+    lost, kept, sound, fallen, sound_level, fallen_level = (by_noise * shares).sum(axis=1)
+    loss, lasting_loss = lost / kept / _ALERT_ODDS, fallen / sound / _LATE_ALERT_ODDS
+    return Reading(loss, lasting_loss, fallen, sound_level, fallen_level, np.exp(_LOG_NOISES @ shares))
 
 
 def has_crept(slide: Array, noise: Array, caution: float) -> Array:

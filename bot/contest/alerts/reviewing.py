@@ -20,8 +20,7 @@ Track: TypeAlias = dict[str, Any]
 
 _LEAP = 10
 _MOST_CASES = 3
-_DRIFT_CAUTION = 4
-_CASE_CAUTION = 3
+_DRIFT_WARINESS = 4
 
 
 @dataclass(frozen=True)
@@ -62,12 +61,13 @@ def review(
 
     notes: list[str] = []
     ranked = [each for each in entry.measurements if each.reason is None]
-    caution = _caution(max(measurements, len(ranked))) * (_DRIFT_CAUTION if is_reference else 1)
+    measurements = max(measurements, len(ranked)) * (1 + len(board.watch))
+    wariness = _DRIFT_WARINESS if is_reference else 1
     for field, better in _followed(board, is_reference):
         if not (results := _results(board, ranked, field)):
             continue
         name = f"{better} {field}"
-        standard = Standard(1 if better == "lower" else -1, caution, board.regression_percent)
+        standard = Standard(1 if better == "lower" else -1, measurements, wariness, board.regression_percent)
         sweep = follow(results, submission, standard, tracks.get(name, {}), pools.get(name, {}))
         tracks[name], pools[name] = sweep.track, sweep.pool
         wording = Wording(board, entry, submission, settings, field)
@@ -84,18 +84,13 @@ def _followed(board: Board, is_reference: bool) -> list[tuple[str, Direction]]:
     """List the fields to follow, each with its better direction. For the reference, either way is a loss."""
     if is_reference:
         return [(board.metric, "lower"), (board.metric, "higher")]
-    return list((board.watch | {board.metric: board.better}).items())[::-1]
+    return [(board.metric, board.better), *(each for each in board.watch.items() if each[0] != board.metric)]
 
 
 def _results(board: Board, ranked: list[Measurement], field: str) -> dict[str, tuple[float, float]]:
     if field == board.metric:
         return {each.key: (each.value, each.error or 0.0) for each in ranked if each.value is not None}
     return {each.key: (each.watched[field], 0.0) for each in ranked if field in each.watched}
-
-
-def _caution(measurements: int) -> float:
-    """Ask more of each measurement in a larger file, which has more chances of a false alarm."""
-    return 1 + _CASE_CAUTION * (measurements - 1)
 
 
 def _is_leap(board: Board, score: float, record: float) -> bool:

@@ -1,5 +1,6 @@
 """Advancing series by one result each: which have regressed or recovered, and against which past result."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -47,10 +48,17 @@ class Standard:
 
     sign: int
     """1 if lower is better, otherwise -1."""
-    caution: float
-    """How many times the usual odds an alert needs."""
+    measurements: float
+    """How many the file holds."""
+    wariness: float
+    """A further factor on the odds that an alert needs."""
     percent: float | None
     """The organizer's plain limit, in place of the odds."""
+
+    @property
+    def caution(self) -> float:
+        """How many times the usual odds an alert needs: a larger file has more chances of a false alarm."""
+        return self.wariness * math.pow(self.measurements, 1.2)
 
 
 class Advance:
@@ -80,14 +88,15 @@ class Advance:
     def judge(self, pool: Array) -> Array:
         """Weigh the results in the light of the cohort's pooled testimony, and return that with theirs in it."""
         facts, votes = self._facts, min(1, _MOST_VOTES / len(self._keys))
-        others = pool - self._memory.testimony
-        before = method.Beliefs(*self._beliefs)
-        own = votes * method.testimony(before.fit)
-        expected = method.expected_noises((others + own.sum(axis=1))[:, None] - own).astype(np.float32)
-        after, reading = method.observe(before, expected, self.step.astype(np.float32), self._error)
-        self._beliefs = np.where(self.known, after, self._beliefs)
-        self._memory.testimony = votes * method.testimony(self._beliefs[0]).sum(axis=1, dtype=float)
-        self.noise = np.hypot(method.likely_noise(self._beliefs[0] * expected), facts[ERROR])
+        after, by_noise = method.observe(method.Beliefs(*self._beliefs), self.step.astype(np.float32), self._error)
+        np.copyto(self._beliefs, after, where=self.known)
+        fit = self._beliefs[0]
+        own = votes * method.testimony(fit)
+        testimony = own.sum(axis=1, dtype=float)
+        updated: Array = pool - self._memory.testimony + testimony
+        self._memory.testimony = testimony
+        reading = method.read(by_noise, fit * method.expected_noises(updated[:, None] - own))
+        self.noise = np.hypot(reading.noise, facts[ERROR])
 
         cost, told = facts[LATEST][COST], facts[TOLD] > 0
         self._sound_level = cost + reading.sound_level
@@ -101,7 +110,6 @@ class Advance:
             self._apply_limit(self._standard.percent)
         self.alerts = self._lost | self._crept
         self._recovered = (facts[OWED][SUBMISSION] > 0) & (cost <= facts[OWED][COST]) & ~self.alerts
-        updated: Array = others + self._memory.testimony
         return updated
 
     def findings(self) -> list[Finding]:
@@ -114,7 +122,7 @@ class Advance:
             ("recovery", self._recovered, OWED),
         ]
         for kind, flags, mark in kinds:
-            for index in sorted(flags.nonzero()[0], key=lambda index: -self.loss[index]):
+            for index in sorted(flags.nonzero()[0].tolist(), key=lambda index: -self.loss[index]):
                 facts = self._facts[:, index].tolist()
                 baseline, before = int(facts[mark][SUBMISSION]), facts[mark][VALUE]
                 found.append(Finding(kind, self._keys[index], baseline, before, facts[VALUE], float(self.noise[index])))

@@ -10,7 +10,8 @@ from bot.contest.alerts.memory import BASELINE, BEST, COUNT, LATEST, OWED, VALUE
 from bot.contest.alerts.method import Array
 from bot.contest.alerts.series import Advance, Finding, Standard
 
-_WHOLE_CAUTION = 3
+_WHOLE_WEIGHT = 1.5
+"""The whole is one more chance of a false alarm, beside its cases."""
 
 
 @dataclass
@@ -27,8 +28,7 @@ class Sweep:
 
     def cohort_noise(self, *, of_whole: bool) -> float:
         """Return the noise to expect of a newcomer to the cohort."""
-        pooled = np.array(self.pool["whole" if of_whole and "whole" in self.pool else "cases"])
-        return float(method.likely_noise(method.expected_noises(pooled[:, None]))[0])
+        return method.typical_noise(np.array(self.pool["whole" if of_whole and self.whole else "cases"]))
 
 
 def follow(
@@ -38,23 +38,20 @@ def follow(
     track: dict[str, Any],
     pool: dict[str, list[float]],
 ) -> Sweep:
-    """Advance a field by each case's value and error. The standard's caution is that for one case of the file."""
+    """Advance a field by each case's value and error."""
     values, errors = np.array(list(results.values()), dtype=float).T
     memories = {"cases": Memory(track.get("cases"))}
     cases = Advance(memories["cases"], list(results), submission, values, np.fmin(errors, 1), standard)
     pool = pool | {"cases": _judge(cases, pool.get("cases"))}
     in_cases, in_whole, whole = cases.findings(), None, None
 
-    counted = (values > 0) & (cases.previous > 0) if len(results) > 1 else np.zeros(1, bool)
-    if cases.known.any():
-        counted &= cases.known
-    if counted.sum() > 1:
+    if len(results) > 1 and (counted := _comparable(cases, values)).sum() > 1:
         memory = memories["whole"] = Memory(track.get("whole"))
         _rescale(memory, _geometric_mean(cases.previous[counted]))
         mean = np.array([_geometric_mean(values[counted])])
         error = np.array([np.linalg.norm(np.fmin(errors[counted], 1)) / counted.sum()])
-        caution = _WHOLE_CAUTION * standard.caution / len(results)
-        whole = Advance(memory, [""], submission, mean, error, replace(standard, caution=caution))
+        standard = replace(standard, measurements=_WHOLE_WEIGHT * standard.measurements / len(results))
+        whole = Advance(memory, [""], submission, mean, error, standard)
         pool["whole"] = _judge(whole, pool.get("whole"))
         in_whole = next(iter(whole.findings()), None)
         # Where a few cases moved the mean, they speak for themselves.
@@ -68,6 +65,12 @@ def follow(
 def _judge(advance: Advance, pooled: list[float] | None) -> list[float]:
     updated: list[float] = advance.judge(np.array(pooled or [0.0] * len(method.NOISES))).tolist()
     return updated
+
+
+def _comparable(cases: Advance, values: Array) -> Array:
+    """Flag the cases that make up the whole: the positive ones that have a past, unless all are new."""
+    positive: Array = (values > 0) & (cases.previous > 0)
+    return positive & cases.known if cases.known.any() else positive
 
 
 def _geometric_mean(values: Array) -> float:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.contest.alerts.settings import differences
 from schemas.board import Board
-from schemas.labels import fold, spell
+from schemas.labels import Labels, fold, spell
 from schemas.receipts import Alert
 from schemas.tables import Row, Value
 from schemas.units import show
@@ -75,7 +75,7 @@ class Wording:
 
     def _subject(self, key: str | None) -> str:
         measurements = self.entry.measurements
-        case = next((json.loads(each.case) for each in measurements if each.key == key), {})
+        case: Labels = next((json.loads(each.case) for each in measurements if each.key == key), {})
         parts = [_clip(spell(labels), _LONGEST_LABEL) for labels in (case, self.entry.variant, self.entry.cohort)]
         name = "The score" if self.field == "value" else self.field
         labels = ", ".join(filter(None, parts))

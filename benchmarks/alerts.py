@@ -1,0 +1,142 @@
+"""Measures the alerts and `within_noise` on made-up histories, and times them.
+
+Run `python benchmarks/alerts.py`. docs/alerts.md describes the histories.
+"""
+
+import math
+import random
+import time
+import timeit
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from pydantic_core import from_json, to_json
+
+from bot.contest.alerts import Noise, Pool, Track, review, within_noise
+from schemas.board import Board
+from schemas.verdict import Entry, Measurement
+
+BOARD = Board(better="lower")
+COHORTS, TEAMS = 200, 6
+CLEAR = 4
+"""A regression is clear if it is this many times the noise."""
+
+
+@dataclass
+class Cohort:
+    """Reviews entries in turn, and keeps what they leave behind as JSON, as the core does."""
+
+    pool: Pool | None = None
+    tracks: dict[int, Track] = field(default_factory=dict)
+    noises: dict[int, Noise] = field(default_factory=dict)
+    submissions: int = 0
+
+    def alerts(self, team: int, entry: Entry) -> bool:
+        """Submit an entry, and tell whether it had an alert."""
+        self.submissions += 1
+        found = review(
+            BOARD,
+            entry,
+            submission=self.submissions,
+            track=self.tracks.get(team),
+            pool=self.pool,
+            record=None,
+            is_reference=False,
+            settings=lambda submission, case: {},
+        )
+        self.tracks[team], self.pool, self.noises[team] = from_json(to_json([found.track, found.pool, found.noise]))
+        return bool(found.alerts)
+
+
+def make_entry(costs: list[float]) -> Entry:
+    """Make an entry whose cases took these times, given as logarithms."""
+    cases = [Measurement(f'{{"n":{n}}}', f'{{"n":{n}}}', n, 100 * math.exp(cost)) for n, cost in enumerate(costs)]
+    return Entry({}, {}, 100 * math.exp(min(costs)), "ms", cases)
+
+
+def jitter(dice: random.Random, noise: float) -> float:
+    """Draw one run's noise. One run in twenty is disturbed, and three times as far off."""
+    return dice.gauss(0, noise * (3 if dice.random() < 0.05 else 1))
+
+
+def between(dice: random.Random, low: float, high: float) -> float:
+    """Draw a number whose logarithm is uniform."""
+    return low * (high / low) ** dice.random()
+
+
+def work(dice: random.Random, gains: float, losses: float) -> Iterator[tuple[float, float | None]]:
+    """Yield a team's true levels, each with the loss that it brings: 0 if none, None while one is left unmended."""
+    level = 0.0
+    yield level, None
+    while True:
+        if dice.random() < losses:
+            loss = between(dice, 0.02, 0.3)
+            yield level + loss, loss
+            while dice.random() < 0.6:
+                yield level + loss, None
+        if dice.random() < gains:
+            level -= between(dice, 0.01, 1.0)
+        yield level, 0
+
+
+def measure_histories(gains: float, losses: float) -> None:
+    """Print how well regressions are told from noise, and equal entrants from unequal ones."""
+    dice, count = random.Random(1), Counter[str]()
+    for _ in range(COHORTS):
+        cohort, typical = Cohort(), between(dice, 0.003, 0.06)
+        teams = [(work(dice, gains, losses), typical * between(dice, 0.6, 1.6)) for _ in range(TEAMS)]
+        turns = [team for team in range(TEAMS) for _ in range(dice.randint(2, 20))]
+        luck = {}
+        for team in dice.sample(turns, len(turns)):
+            levels, noise = teams[team]
+            (level, loss), luck[team] = next(levels), jitter(dice, noise)
+            alerted = cohort.alerts(team, make_entry([level + luck[team]]))
+            groups = [] if loss is None else ["clean"] if not loss else ["real"] + ["clear"] * (loss >= CLEAR * noise)
+            count.update(groups + [f"{group} alerted" for group in groups if alerted])
+        for a, b in combinations(range(TEAMS), 2):
+            count["pairs"] += 1
+            for name, gap in (("equal", 1.0), ("apart", 1.1)):
+                scores = gap * math.exp(luck[a]), math.exp(luck[b])
+                count[name] += not within_noise(scores[0], cohort.noises[a], scores[1], cohort.noises[b], cohort.pool)
+    f1 = 2 * count["real alerted"] / (count["real alerted"] + count["clean alerted"] + count["real"])
+    print(
+        f"{gains:.0%} gains, {losses:.0%} losses: F1 {f1:.2f}, "
+        f"{100 * count['clean alerted'] / count['clean']:.1f} false alerts per 100, "
+        f"{count['clear alerted'] / count['clear']:.0%} of clear regressions; called different: "
+        f"{count['equal'] / count['pairs']:.0%} of equals, {count['apart'] / count['pairs']:.0%} of 10% gaps"
+    )
+
+
+def measure_sweeps(trials: int = 100, clean: int = 7) -> None:
+    """Print how often a sweep of 100 cases with 2% noise alerts, with no loss and then with one."""
+    for name, losses in (("3% in all cases", [0.03] * 100), ("30% in one case", [0.26] + [0.0] * 99)):
+        dice, false, caught = random.Random(1), 0, 0
+        for _ in range(trials):
+            cohort = Cohort()
+            false += sum(cohort.alerts(0, make_entry([jitter(dice, 0.02) for _ in losses])) for _ in range(clean))
+            caught += cohort.alerts(0, make_entry([loss + jitter(dice, 0.02) for loss in losses]))
+        print(f"sweep: {false / trials / (clean - 1):.0%} of clean submissions alert; {name}: {caught / trials:.0%}")
+
+
+def measure_speed() -> None:
+    """Print the processor time of a review, with its state's way to JSON and back, and of `within_noise`."""
+    dice = random.Random(1)
+    for cases, rounds in ((1, 2000), (1000, 50)):
+        cohort, entries = Cohort(), [make_entry([jitter(dice, 0.02) for _ in range(cases)]) for _ in range(rounds)]
+        start = time.process_time()
+        for entry in entries:
+            cohort.alerts(0, entry)
+        spent = (time.process_time() - start) / rounds
+        print(f"review of {cases} cases: {spent * 1e3:.2f} ms, {len(to_json(cohort.tracks[0])):,} bytes of track")
+    noise, pool = cohort.noises[0], cohort.pool
+    seconds = timeit.timeit(lambda: within_noise(100, noise, 101, noise, pool), timer=time.process_time)
+    print(f"within_noise: {seconds:.1f} µs")
+
+
+if __name__ == "__main__":
+    for rates in ((0.3, 0.08), (0.1, 0.04), (0.5, 0.15)):
+        measure_histories(*rates)
+    measure_sweeps()
+    measure_speed()
