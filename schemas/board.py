@@ -1,8 +1,8 @@
 """The `[boards.NAME]` table: one ranked question and its rules."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, StringConstraints, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, StringConstraints
 
 from schemas.run import RunRules
 from schemas.section import Direction, DiscordId, Moment, Section
@@ -82,9 +82,3 @@ class Board(Section):
     def cost(self, score: float) -> float:
         """Turn a score so that lower is always better."""
         return score if self.better == "lower" else -score
-
-    @model_validator(mode="after")
-    def _check_together(self) -> Self:
-        if self.combine != "best" and not self.required_cases:
-            raise ValueError(f'combine = "{self.combine}" needs required_cases, or leaving out a hard case would win.')
-        return self

@@ -2,7 +2,7 @@
 
 import ast
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from schemas.expressions.compiler import SIGNS, Compiler, Kind, Operands, compared_as, kind_of
 from schemas.expressions.functions import Column
@@ -35,6 +35,11 @@ class Expression:
     def evaluate(self, operands: Operands) -> Column:
         """Return its value in each row; None where an operand is missing."""
         return self._program(operands)
+
+    @cached_property
+    def constants(self) -> list[Any]:
+        """The numbers and texts that are written in it."""
+        return [node.value for node in ast.walk(self._node) if isinstance(node, ast.Constant)]
 
     @cached_property
     def conditions(self) -> list["Expression"]:

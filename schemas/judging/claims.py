@@ -1,11 +1,10 @@
 """`recompute`: a figure that the file's own data contradicts refuses the file."""
 
 from collections.abc import Container
-from typing import Any
 
 from schemas.judging.gates import missing_operand
 from schemas.judging.sheet import Sheet
-from schemas.judging.values import loose, shown
+from schemas.judging.values import shown
 
 # What rounding to 12 significant digits can do, for a tolerance of zero.
 _ROUNDING = 1e-11
@@ -38,7 +37,7 @@ def check_claims(sheet: Sheet, excused: Container[int]) -> None:
             field.refuse(row, cause)
 
 
-def _agree(claimed: Any, computed: Any, tolerance: float) -> bool:
-    if type(claimed) in (int, float) and type(computed) in (int, float):
-        return bool(abs(claimed - computed) <= (tolerance + _ROUNDING) * abs(computed))
-    return loose(claimed) == loose(computed)
+def _agree(claimed: float, computed: float | None, tolerance: float) -> bool:
+    if computed is None or isinstance(computed, bool):
+        return claimed == computed
+    return abs(claimed - computed) <= (tolerance + _ROUNDING) * abs(computed)

@@ -24,16 +24,18 @@ def is_empty(value: Value) -> bool:
     return value is None or (isinstance(value, float) and not math.isfinite(value))
 
 
-def apply_type(field: Field, wanted: FieldType) -> None:
-    """Give a field the type that the rules fix. A value that can't have it is a problem."""
+def apply_type(field: Field, wanted: FieldType, numbers: Sequence[float | None]) -> None:
+    """Give a field the type that the rules fix. `numbers` are its cells in one unit."""
     if wanted == "text":
         typed: Sequence[Value] = field.texts()
     elif wanted == "boolean":
         typed = per_value(truth, field.values)
     elif wanted == "time":
         typed = _times(field)
+    elif wanted == "integer":
+        typed = [int(number) if number is not None and number % 1 == 0 else None for number in numbers]
     else:
-        typed = _numbers(field, whole=wanted == "integer")
+        typed = numbers
     values = list(typed)
     for row, (before, after) in enumerate(zip(field.values, typed, strict=True)):
         if isinstance(before, list):
@@ -41,13 +43,6 @@ def apply_type(field: Field, wanted: FieldType) -> None:
         elif after is None and not is_empty(before) and not (isinstance(before, str) and cells.is_blank(before)):
             field.refuse(row, f"This board needs {_WORDS[wanted]} here, not {shown(before)}.")
     field.values, field.is_settled = values, True
-
-
-def _numbers(field: Field, whole: bool) -> list[Value]:
-    numbers = field.reading.numbers
-    if whole:
-        return [int(number) if number is not None and number % 1 == 0 else None for number in numbers]
-    return list(numbers)
 
 
 def _times(field: Field) -> list[Value]:

@@ -7,8 +7,7 @@ from schemas.judging.combine import Outcome, Scorer, average, middle
 from schemas.judging.labelling import Labelling
 from schemas.judging.noise import relative_error
 from schemas.judging.tally import Tally
-from schemas.judging.values import as_text
-from schemas.labels import Labels
+from schemas.judging.values import spell_case
 from schemas.verdict import Entry, Measurement
 
 Cases = dict[str, list[int]]
@@ -116,8 +115,3 @@ class Assembler:
         medians = [self._median(self._board.tradeoff or "", cases[case]) for case in outcome.cases]
         known = [median for median in medians if median is not None]
         return average(known) if known and len(known) == len(medians) else None
-
-
-def spell_case(case: Labels) -> str:
-    """Write a required case for people: threads=16."""
-    return ", ".join(f"{name}={as_text(value)}" for name, value in case.items())

@@ -47,6 +47,10 @@ class Field:
         """Note a problem with one cell, or with the whole field."""
         self._findings.refuse(place(self.table, self.source or self.name, row), message)
 
+    def warn(self, message: str) -> None:
+        """Tell the sender something about the field."""
+        self._findings.warn(place(self.table, self.source or self.name), message)
+
     def has_values(self) -> bool:
         """Say whether any row has a value."""
         return self.values.count(None) < len(self.values)

@@ -7,7 +7,7 @@ from schemas.board import Board, Scalar
 from schemas.judging.coercion import is_empty
 from schemas.judging.field import Field
 from schemas.judging.findings import Findings
-from schemas.judging.plan import Plan, derived_name
+from schemas.judging.plan import Plan, choices_for, derived_name
 from schemas.judging.quantities import measure
 from schemas.labels import fold
 from schemas.names import find
@@ -43,15 +43,15 @@ def open_questions(document: Document, board: Board, settings: Mapping[str, Scal
     ]
 
 
-def choices_for(board: Board, name: str) -> list[Scalar]:
-    """Return the values that a field may have; none if it may have any."""
-    return next((choices for field, choices in board.allowed.items() if fold(field) == fold(name)), [])
-
-
 def tables_with_metric(document: Document, plan: Plan) -> list[Table]:
     """Return the tables that hold the metric, or all that it is derived from."""
     inputs = plan.inputs(plan.board.metric)
-    return [table for table in document.tables if len(table) and all(_has(table, name, plan) for name in inputs)]
+    tables = [table for table in document.tables if len(table)]
+    holders = [table for table in tables if all(_has(table, name, plan) for name in inputs)]
+    if holders or not document.from_tool:
+        return holders
+    # A tool writes no figures for runs that failed, whichever figure is ranked.
+    return [table for table in tables if all(table.columns.get("failure", [None]))]
 
 
 def lacking_metric(document: Document, plan: Plan) -> list[Problem]:

@@ -2,8 +2,8 @@
 
 from graphlib import TopologicalSorter
 
-from schemas.board import Board
-from schemas.expressions import Expression, parse
+from schemas.board import Board, Scalar
+from schemas.expressions import parse
 from schemas.labels import fold
 from schemas.names import named_unit
 from schemas.units import parse_unit
@@ -11,11 +11,26 @@ from schemas.units import parse_unit
 TOOL_FIELDS = ("benchmark", "value", "unit", "stddev", "samples", "failure")
 
 
+def parse_gate(text: str) -> Expression:
+    """Compile an expression of `gates`."""
+    return parse(text, "truth")
+
+
+def parse_claim(text: str) -> Expression:
+    """Compile an expression of `recompute`, which gives a number unless it is a condition."""
+    return parse(text, "truth" if parse(text).kind == "truth" else "number")
+
+
 def derived_name(board: Board, name: str) -> str | None:
     """Return the derived field that a name means, if any."""
-    if name in board.derive or not board.derive:
-        return name if board.derive else None
+    if name in board.derive:
+        return name
     return next((each for each in board.derive if fold(each) == fold(name)), None)
+
+
+def choices_for(board: Board, name: str) -> list[Scalar]:
+    """Return the values that a field may have; none if it may have any."""
+    return next((choices for field, choices in board.allowed.items() if fold(field) == fold(name)), [])
 
 
 def derivation_order(board: Board) -> list[str]:
@@ -43,9 +58,10 @@ class Plan:
         self.from_tool = from_tool
         self.case = case_fields(board, from_tool)
         self.labels = [*board.cohort, *board.variant, *self.case]
-        self.gates = {text: parse(text, "truth") for text in board.gates}
+        self.gates = {text: parse_gate(text) for text in board.gates}
         self.derive = {name: parse(board.derive[name]) for name in derivation_order(board)}
-        self.recompute = {name: parse(text) for name, text in board.recompute.items()}
+        self.recompute = {name: parse_claim(text) for name, text in board.recompute.items()}
+        self.expressions = [*self.derive.values(), *self.gates.values(), *self.recompute.values()]
         self.unit = parse_unit(board.unit) if board.unit else named_unit(board.metric)
         """The unit of every score. A metric called `p50_ms` needs no `unit` key to be in ms."""
         self.unit_name = board.unit or (self.unit.name if self.unit else None)
@@ -54,10 +70,9 @@ class Plan:
 
     def _names(self) -> list[str]:
         board = self.board
-        expressions: list[Expression] = [*self.derive.values(), *self.gates.values(), *self.recompute.values()]
         names = [board.metric, *self.labels, *board.derive, *board.recompute, *board.allowed, *board.watch]
         names += filter(None, [board.samples, board.tradeoff])
-        names += [name for expression in expressions for name in expression.names]
+        names += [name for expression in self.expressions for name in expression.names]
         return list(dict.fromkeys([*names, *board.types]))
 
     def inputs(self, name: str) -> list[str]:

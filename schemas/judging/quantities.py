@@ -39,6 +39,8 @@ def measure(field: Field, plan: Plan, is_metric: bool) -> Quantities:
         _check_agreement(field, of_rows, field.reading.units)
     units = list(filter(None, _distinct(stated)))
     target = plan.unit if is_metric else _target(field, plan, header, units)
+    if target and any(unit != target for unit in units) and None in stated:
+        _warn_of_bare_numbers(field, stated, target)
     misfits = {}
     if target and any(unit.kind != target.kind for unit in units):
         misfits = {
@@ -137,6 +139,11 @@ def _check_agreement(field: Field, of_rows: list[Unit | None], of_cells: list[Un
             )
 
 
+def _warn_of_bare_numbers(field: Field, stated: list[Unit | None], target: Unit) -> None:
+    if any(unit is None and number is not None for unit, number in zip(stated, field.reading.numbers, strict=True)):
+        field.warn(f"Only some rows state a unit. The others are taken to be in {target.name}.")
+
+
 def _target(field: Field, plan: Plan, header: Unit | None, units: list[Unit]) -> Unit | None:
     """Choose the unit in which rules see a field that isn't the metric."""
     if named := named_unit(field.name, plan.board.unit):
@@ -147,4 +154,8 @@ def _target(field: Field, plan: Plan, header: Unit | None, units: list[Unit]) ->
     if not header and len(in_cells) > 1:
         mixed = " and ".join(map(quoted, in_cells[:2]))
         field.refuse(None, f"This mixes {mixed}, and the board's rules name no unit for it. Use one unit.")
+    elif stated := header.name if header else "".join(in_cells):
+        field.warn(
+            f"The board's rules name no unit for this field, so its numbers are used as they stand, in {stated}."
+        )
     return header

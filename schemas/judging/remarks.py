@@ -3,8 +3,8 @@
 import re
 
 from schemas.judging.findings import Findings
-from schemas.judging.fit import choices_for, lead
-from schemas.judging.plan import TOOL_FIELDS, Plan, derived_name
+from schemas.judging.fit import lead
+from schemas.judging.plan import TOOL_FIELDS, Plan, choices_for, derived_name
 from schemas.judging.sheet import Sheet
 from schemas.judging.values import as_text
 from schemas.problems import quoted

@@ -28,7 +28,7 @@ def read_scores(sheet: Sheet) -> Scores:
     """Read the metric in the board's unit. A score that nothing can have measured is no score."""
     plan, quantities = sheet.plan, sheet.quantities(sheet.metric.name)
     values = [None if number is None else rounded(number) + 0.0 for number in quantities.numbers]
-    units = [plan.unit_name] * len(sheet) if plan.unit else [unit and unit.name for unit in quantities.stated]
+    units = [plan.unit_name] * len(sheet) if plan.unit else _stated_units(quantities.stated, values)
     scores = Scores(values, units, [None] * len(sheet), {}, set())
     for row, failure in enumerate(sheet.table.columns.get("failure", []) if plan.from_tool else []):
         if failure:
@@ -38,6 +38,14 @@ def read_scores(sheet: Sheet) -> Scores:
         if row not in scores.failed:
             _check(sheet, scores, row, plan.unit or quantities.stated[row])
     return scores
+
+
+def _stated_units(stated: list[Unit | None], values: list[float | None]) -> list[str | None]:
+    """Name each row's unit. A row with no score states none, and stays with the others if they all have one."""
+    names = [unit.name if unit else None for unit in stated]
+    of_scored = {name for name, value in zip(names, values, strict=True) if value is not None}
+    shared = of_scored.pop() if len(of_scored) == 1 else None
+    return [name or shared for name in names]
 
 
 def _check(sheet: Sheet, scores: Scores, row: int, unit: Unit | None) -> None:

@@ -68,7 +68,8 @@ class Sheet:
         board = self.plan.board
         for name, wanted in board.types.items():
             if derived_name(board, name) == derived:
-                apply_type(self.fields[name], wanted)
+                is_numeric = wanted in ("number", "integer")
+                apply_type(self.fields[name], wanted, self.quantities(name).numbers if is_numeric else [])
         for name, choices in board.allowed.items():
             if derived_name(board, name) == derived:
                 apply_allowed(self.fields[name], choices)
@@ -91,13 +92,20 @@ class Sheet:
     def read(self, name: str, kind: Kind) -> Sequence[Any]:
         """Return a field as an expression needs it; None where a cell is not of that kind."""
         field = self.fields[name]
-        if kind == "number" or (kind == "any" and field is self.metric):
+        if kind == "number":
             return finite(self.quantities(name).numbers)
         if kind == "list":
             return number_lists(field, self.quantities(name), self.plan)
         if kind == "truth":
             return per_value(truth, field.values)
-        return field.texts() if kind == "text" else storable(field.values)
+        if kind == "text":
+            return field.texts()
+        if field is not self.metric and {int, float}.isdisjoint(map(type, field.values)):
+            return storable(field.values)
+        numbers = self.quantities(name).numbers
+        return storable(
+            [value if number is None else number for number, value in zip(numbers, field.values, strict=True)]
+        )
 
     def published(self) -> dict[str, list[Value]]:
         """Return all fields for the store, in the file's order, with the rules' spelling and derived ones last."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable
 
-from schemas.labels import canonical, fold
+from schemas.labels import Labels, canonical, fold
 from schemas.problems import quoted
 from schemas.tables import Value
 
@@ -38,3 +38,8 @@ def shown(value: Value, digits: int = 12) -> str:
     if isinstance(value, list):
         return f"a list of {len(value)}"
     return quoted(value, 40) if isinstance(value, str) else canonical(value)[:40]
+
+
+def spell_case(case: Labels) -> str:
+    """Write a required case for people: threads=16."""
+    return ", ".join(f"{name}={as_text(value)}" for name, value in case.items())

@@ -1,0 +1,74 @@
+"""A board's rules as plain sentences."""
+
+from collections.abc import Iterable, Iterator
+
+from schemas.board import Board
+from schemas.judging.values import as_text, spell_case
+
+_MOST_LISTED = 12
+_COMBINED = {"best": "the best", "mean": "the mean", "geomean": "the geometric mean"}
+
+
+def rules_in_words(board: Board) -> list[str]:
+    """Say how a board ranks, in sentences without markup."""
+    return [*_score(board), *_groups(board), *_checks(board), *_entering(board)]
+
+
+def _score(board: Board) -> Iterator[str]:
+    metric = "the file's value (a benchmark tool's headline number)" if board.metric == "value" else board.metric
+    unit = f", in {board.unit}" if board.unit else ""
+    yield f"The score is {metric}{unit}. {board.better.capitalize()} is better."
+    if board.rows:
+        yield f"In a JSON file, the rows are the items of {board.rows}."
+    for name, text in board.derive.items():
+        yield f"{name} is worked out as {_plain(text)}."
+
+
+def _groups(board: Board) -> Iterator[str]:
+    if board.cohort:
+        yield f"Only results with the same {_listed(board.cohort)} are ranked together."
+    if board.variant:
+        yield f"A team gets a rank for each {_listed(board.variant)}."
+    if board.required_cases:
+        cases = "; ".join(_first(map(spell_case, board.required_cases)))
+        if len(board.required_cases) == 1:
+            yield f"Only this case counts, and a submission needs it: {cases}."
+        else:
+            yield f"A submission needs all these cases, and its score is {_COMBINED[board.combine]} of them: {cases}."
+    elif board.case:
+        yield f"Measurements are told apart by {_listed(board.case)}, and a submission's best one is its score."
+    yield "Rows that repeat a measurement count as their median."
+    for name, choices in board.allowed.items():
+        yield f"{name} must be {_listed((as_text(choice) or '' for choice in choices), 'or')}."
+
+
+def _checks(board: Board) -> Iterator[str]:
+    for gate in board.gates:
+        yield f"A row is ranked only if this holds: {_plain(gate)}."
+    for name, text in board.recompute.items():
+        yield f"{name} must equal {_plain(text)} within {board.tolerance * 100:g}%, or the file is refused."
+
+
+def _entering(board: Board) -> Iterator[str]:
+    yield f"An entrant's {board.keep} ranked submission stands, and equal scores share a rank."
+    if board.runs_only:
+        yield "Only runs on the event's own hardware count: files can't be uploaded."
+    if board.run and board.run.targets:
+        yield f"A run can be on {_listed(board.run.targets, 'or')}."
+    if board.tradeoff:
+        yield f"Charts set the score against {board.tradeoff}, where {board.tradeoff_better} is better."
+
+
+def _plain(expression: str) -> str:
+    return " ".join(expression.replace("`", "").split())
+
+
+def _first(items: Iterable[str]) -> list[str]:
+    listed = list(items)
+    more = len(listed) - _MOST_LISTED
+    return [*listed[:_MOST_LISTED], f"{more} more"] if more > 1 else listed
+
+
+def _listed(items: Iterable[str], last_word: str = "and") -> str:
+    *others, last = _first(items)
+    return f"{', '.join(others)} {last_word} {last}" if others else last
