@@ -3,7 +3,7 @@
 from graphlib import TopologicalSorter
 
 from schemas.board import Board, Scalar
-from schemas.expressions import parse
+from schemas.expressions import Expression, parse
 from schemas.labels import fold
 from schemas.names import named_unit
 from schemas.units import parse_unit
