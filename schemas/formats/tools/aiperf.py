@@ -43,7 +43,7 @@ def _result(place: int, metrics: _Metrics, setup: dict[str, Any]) -> Result:
                 fields[f"{name}.{statistic}"] = value
                 units[f"{name}.{statistic}"] = unit if isinstance(unit, str) and statistic != "count" else None
     headline = next((name for name in _HEADLINES if f"{name}.avg" in fields), "output_token_throughput")
-    result = Result(headline, number(fields.get(f"{headline}.avg")), _HEADLINES[headline], setup | fields, place)
+    result = Result("profile", number(fields.get(f"{headline}.avg")), _HEADLINES[headline], setup | fields, place)
     result.units = units
     if fields.get("error_request_count.avg") and not fields.get("request_count.avg"):
         result.failure = "no request succeeded"
