@@ -42,6 +42,7 @@ class TextColumn:
     """One field's cells as they were written, without outer spaces."""
 
     def __init__(self, name: str, cells: Sequence[str]) -> None:
+        self.name = name
         self.cells = cells
         self.names_things = _ID_NAME.search(name[-40:]) is not None
         self._joined = "\n" + "\n".join(cells) + "\n"
@@ -86,6 +87,12 @@ class TextColumn:
         elif decimal in (".", None) and _SIMPLE["."].fullmatch(self._joined):
             quick = self._simple_numbers
         return quick or self._each({cell: _value(cell, decimal) for cell in self._distinct})
+
+    def with_points(self) -> "TextColumn":
+        """Undo what a spreadsheet with decimal commas does to a column of versions: 4,1 for 4.1."""
+        if self.names_things and _SIMPLE[","].fullmatch(self._joined):
+            return TextColumn(self.name, [cell.replace(",", ".") for cell in self.cells])
+        return self
 
     def exact_numbers(self) -> list[Value] | None:
         """Return the cells as numbers if each would be written back exactly as it stands, so that nothing is lost."""

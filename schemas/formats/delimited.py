@@ -22,7 +22,7 @@ def _read(source: Source) -> list[Table]:
         advice = 'A comma in a number or a text splits its cell: write 12.5 for 12,5, or put "quotes" around the cell.'
     else:
         advice = 'Name every column, and put "quotes" around a cell that holds the separator.'
-    grids = find_grids("", found.rows, found.lines, "line")
+    grids = find_grids(source, "", found.rows, found.lines, "line")
     return tidy_tables(source, grids, advice, partial(settle_decimal, semicolons=found.separator == ";"))
 
 

@@ -16,7 +16,7 @@ class Grid:
     name: str
     header: list[str]
     rows: list[list[str]]
-    places: Sequence[int]
+    places: list[int]
     place_word: str = "line"
 
 
@@ -34,7 +34,8 @@ def tables_from_grids(grids: Sequence[Grid], limits: Limits, settle: Settle = se
     decimal, usual = settle([column for each in texts for column in each.values()])
     for table, columns in zip(tables, texts, strict=True):
         table.decimal = decimal
-        for name, column in columns.items():
+        for name, as_written in columns.items():
+            column = as_written.with_points() if usual == "," else as_written
             table.columns[name] = column.values(decimal, usual)
             if table.columns[name] != column.cells:
                 table.written[name] = [cell or None for cell in column.cells] if "" in column.cells else column.cells

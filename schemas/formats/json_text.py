@@ -11,16 +11,19 @@ from schemas.formats.limits import MOST_PROBLEMS, check, too_many
 from schemas.problems import Problem
 
 # An object, or an array that leads to one. `[warn]`, `[1/3]` and `{model}` open log lines instead.
-_OBJECT = r'\{\s*+(?:"(?!"\w)|\}|//|/\*|\Z)|\{[ \t]*+\n'
+_OBJECT = r'\{\s*+(?:"(?!"\w)|“|\}|//|/\*|\Z)|\{[ \t]*+\n'
 _OPENING = rf"(?={_OBJECT}|\[\s*+(?:{_OBJECT}|\[\s*+[\[{{\"\d]|//|\Z)|\[[ \t]*+\n)"
 _AT_LINE_START = re.compile(rf"^[ \t\x1e]*+{_OPENING}", re.MULTILINE)
-_AFTER_A_LABEL = re.compile(rf'^[^\n"|\t{{]{{0,200}}?[ :=]{_OPENING}', re.MULTILINE)
+_AFTER_A_LABEL = re.compile(rf'^(?:[^\n"|\t{{]{{0,200}}?[ :=`])??{_OPENING}', re.MULTILINE)
 _NEXT_ON_THE_LINE = re.compile(rf"[ \t,]*+{_OPENING}")
+_FRAGMENT = re.compile(r'(?:": ?(?:.*[,\[{}])?|^\s*[\]}],)$')
+_FRAGMENT_AFTER = re.compile(r"[\s,]*+[\]}]")
 _STRAY_LINE = re.compile(r"^[ \t,]*+(?!#|//)\S", re.MULTILINE)
 _UNSAFE_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\u0000|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 _TRAILING_ZERO = re.compile(r"\.[0-9]{1,3}0[,}\]\s]")
 _VALUES_FOR_A_CONTAINER = 5
+_NO_START = Problem(where="", message="The JSON starts in the middle, or closes a bracket too many. Send all of it.")
 
 
 class SpelledFloat(float):
@@ -53,9 +56,12 @@ def find_json(text: str, limits: Limits) -> FoundJson:
     """Parse every object or array that starts a line or, if there is none, that follows a label."""
     if "{" not in text and not text.lstrip().startswith("["):
         return FoundJson()
-    opening = next((each for each in (_AT_LINE_START, _AFTER_A_LABEL) if each.search(text)), None)
-    if opening is None:
+    first = _AT_LINE_START.search(text)
+    opening = _AT_LINE_START if first and not _follows_a_fragment(text, first) else _AFTER_A_LABEL
+    if (first := opening.search(text)) is None:
         return FoundJson()
+    if _follows_a_fragment(text, first):
+        return FoundJson(problems=[_NO_START])
     containers = text.count("{") + text.count("[")
     check(containers, limits.cells // _VALUES_FOR_A_CONTAINER + limits.rows, "JSON objects and arrays")
     check(text.count(","), limits.cells, "cells")
@@ -68,6 +74,12 @@ def find_json(text: str, limits: Limits) -> FoundJson:
 def without_unsafe_escapes(text: str) -> str:
     """Replace the JSON escapes for NUL and for half a character, which neither UTF-8 nor PostgreSQL can hold."""
     return _ESCAPE.sub(lambda escape: escape[1] or r"\ufffd", text) if _UNSAFE_ESCAPE.search(text) else text
+
+
+def _follows_a_fragment(text: str, first: re.Match[str]) -> bool:
+    """Tell whether the line above a value is a piece of JSON, so that the value is only part of a larger one."""
+    above = text[max(first.start() - 1_000, 0) : first.start()].rstrip().rpartition("\n")[2]
+    return "{" not in above.removesuffix("{") and _FRAGMENT.search(above) is not None
 
 
 def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
@@ -98,6 +110,8 @@ def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
             found.lines.append(line)
         match = _NEXT_ON_THE_LINE.match(text, end) or opening.search(text, end)
     check(len(found.values), limits.rows, "rows")
+    if not found.problems and _FRAGMENT_AFTER.match(text, end):
+        found.problems.append(_NO_START)
     return found
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from schemas.cells import is_blank, is_quantity
 from schemas.formats.grids import Grid
 from schemas.formats.limits import MOST_TABLES, check
+from schemas.formats.source import Source
 
 _HEAD_ROWS = 500
 _HEAD_CELLS = 20_000
@@ -19,22 +20,30 @@ class _Fit(NamedTuple):
     words: int
     """Its words in the columns where other rows have numbers."""
     filled: int
+    """Its distinct cells."""
 
 
-def find_grids(name: str, rows: list[list[str]], places: Sequence[int], place_word: str) -> list[Grid]:
+def find_grids(source: Source, name: str, rows: list[list[str]], places: Sequence[int], place_word: str) -> list[Grid]:
     """Return each header with the rows below it, leaving out titles and empty rows."""
     kept = [any(map(str.strip, row)) for row in rows]
     rows, places = list(compress(rows, kept)), list(compress(places, kept))
     if not rows:
         return []
-    first = _header_index(rows)
+    first = _header_index(rows, places)
     grids: list[Grid] = []
     for start, end in _sections(rows, places, first):
-        check(len(grids) + 1, MOST_TABLES, "tables")
+        check(len(grids), MOST_TABLES, "tables")
         header = _without_margin(rows[start])
         header[0] = header[0].removeprefix("# ")
-        grids.append(Grid(name, header, rows[start + 1 : end], places[start + 1 : end], place_word))
-    return _join_alike(grids)
+        if not grids or header != grids[-1].header:
+            grids.append(Grid(name, header, [], [], place_word))
+            if len(grids) > 1:
+                source.warn(
+                    f"{name}, {place_word} {places[start]}".lstrip(", "), "A new table starts with this header."
+                )
+        grids[-1].rows += rows[start + 1 : end]
+        grids[-1].places += places[start + 1 : end]
+    return grids
 
 
 def numeric_columns(rows: list[list[str]]) -> list[int]:
@@ -66,7 +75,7 @@ def _head(rows: list[list[str]]) -> Iterator[list[str]]:
             return
 
 
-def _header_index(rows: list[list[str]]) -> int:
+def _header_index(rows: list[list[str]], places: Sequence[int]) -> int:
     """Choose the row that best names the columns of numbers, among those above the first row of data."""
     head = list(_head(rows))
     widths = Counter(width for width in map(filled, head) if width > 1)
@@ -80,10 +89,13 @@ def _header_index(rows: list[list[str]]) -> int:
     best, best_fit = wide[0], _Fit(0, 0)
     for index in wide:
         row = head[index]
-        fit = _Fit(count_words(row, numeric), filled(row))
-        if best_fit.words and sum(is_quantity(row[each]) for each in numeric if each < len(row)) > fit.words:
+        fit = _Fit(count_words(row, numeric), filled(list(set(row))))
+        numbers = sum(is_quantity(row[each]) for each in numeric if each < len(row))
+        if best_fit.words and numbers >= max(fit.words, 1):
             break
-        if fit > best_fit or (fit == best_fit and fit.words):
+        # Of two rows of words, the first is the header, unless a gap or a comma in a title explains it.
+        after_title = places[index] > places[best] + 1 or (fit.filled <= 3 and all(c.count(" ") < 2 for c in row))
+        if fit > best_fit or (fit == best_fit and fit.words and after_title):
             best, best_fit = index, fit
     return best
 
@@ -93,20 +105,20 @@ def _sections(rows: list[list[str]], places: Sequence[int], start: int) -> Itera
     names = _names(rows[start])
     for index in range(start + 1, len(rows)):
         row = rows[index]
-        after_gap = places[index] > places[index - 1] + 1 and index > start + 1
+        after_gap = index > start + 1 and places[index] - places[index - 1] > places[index - 1] - places[index - 2]
         if names.isdisjoint(row) and not (after_gap and filled(row) > 1):
             continue
         shared = len(names.intersection(row))
         again = 2 * shared > filled(row) and (shared > 1 or len(names) == 1)
-        if again or (after_gap and _starts_a_table(rows, index, shared, len(rows[start]))):
+        if again or (after_gap and _starts_a_table(rows, index)):
             yield start, index
             start, names = index, _names(row)
     yield start, len(rows)
 
 
-def _starts_a_table(rows: list[list[str]], index: int, shared: int, width: int) -> bool:
+def _starts_a_table(rows: list[list[str]], index: int) -> bool:
     row, below = rows[index], rows[index + 1] if index + 1 < len(rows) else []
-    if (not shared and len(row) == width) or any(is_quantity(cell) or (cell and is_blank(cell)) for cell in row):
+    if any(is_quantity(cell) or (cell and is_blank(cell)) for cell in row):
         return False
     return filled(row) > 1 and len(below) == len(row) and any(map(is_quantity, below))
 
@@ -117,14 +129,3 @@ def _names(header: list[str]) -> set[str]:
 
 def _without_margin(row: list[str]) -> list[str]:
     return row[: max(index for index, cell in enumerate(row) if cell.strip()) + 1]
-
-
-def _join_alike(grids: list[Grid]) -> list[Grid]:
-    joined = grids[:1]
-    for grid in grids[1:]:
-        if grid.header == joined[-1].header:
-            joined[-1].rows += grid.rows
-            joined[-1].places = [*joined[-1].places, *grid.places]
-        else:
-            joined.append(grid)
-    return joined

@@ -7,9 +7,6 @@ from schemas.tables import Table
 
 
 def _read(source: Source) -> list[Table]:
-    for grid in source.markdown:
-        grid.places = [place for place, row in zip(grid.places, grid.rows, strict=True) if any(row)]
-        grid.rows = list(filter(any, grid.rows))
     tables = tidy_tables(source, source.markdown, r"Write a | that is part of a cell as \|, and name every column.")
     # Either may be the result: a report quotes its settings as JSON, and a log prints tables before its JSON.
     if source.json:

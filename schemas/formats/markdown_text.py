@@ -5,8 +5,9 @@ A Markdown library would silently drop surplus cells, skip code fences and run a
 
 import html
 import re
+from typing import NamedTuple
 
-from schemas.cells import is_quantity
+from schemas.cells import is_blank, is_quantity
 from schemas.event import Limits
 from schemas.formats.grids import Grid
 from schemas.formats.limits import MOST_TABLES, check, check_lines
@@ -29,6 +30,11 @@ _ENTITY = re.compile(r"&#?\w{1,8};")
 _LONGEST_TITLE = 200
 
 
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
 def find_markdown(text: str, limits: Limits) -> list[Grid]:
     """Return each pipe table, or table drawn with box characters, with its cells as plain text."""
     for bar in _BARS:
@@ -36,18 +42,22 @@ def find_markdown(text: str, limits: Limits) -> list[Grid]:
     if "|" not in text or not _RULE_BELOW_A_LINE.search(text):
         return []
     check_lines(text, "|", limits)
-    lines = [line.strip().lstrip("> ") for line in text.split("\n")] + ["", ""]
+    stripped = (line.strip().lstrip("> ") for line in text.split("\n"))
+    lines = [_Line(number, line) for number, line in enumerate(stripped, 1) if line] + [_Line(0, "")]
     grids: list[Grid] = []
     title, index = "", 0
-    while index < len(lines) - 2:
+    while index < len(lines) - 1:
+        line = lines[index].text
         if _is_header(lines, index):
-            check(len(grids) + 1, MOST_TABLES, "tables")
-            grid, index = _read_table(lines, index, title)
-            grids.append(grid)
-            title = ""
+            grid, is_drawn = Grid(title, _cells(line), [], []), _DRAWN.search(lines[index + 1].text) is not None
+            title, index = "", _read_rows(grid, lines, index + 2, is_drawn)
+            # A program draws its tables evenly, so an uneven drawing, like that of nvidia-smi, is a picture.
+            if not is_drawn or (grid.rows and all(len(row) == len(grid.header) > 1 for row in grid.rows)):
+                grids.append(grid)
+            check(len(grids), MOST_TABLES, "tables")
             continue
-        if lines[index].startswith("#") and len(lines[index]) <= _LONGEST_TITLE:
-            title = _plain(lines[index].strip("# "))
+        if line.startswith("#") and len(line) <= _LONGEST_TITLE:
+            title = _plain(line.strip("# "))
         index += 1
     return grids
 
@@ -56,31 +66,30 @@ def _is_rule(line: str) -> bool:
     return _IS_RULE.fullmatch(line) is not None and _HAS_A_JOINT.search(line) is not None
 
 
-def _is_header(lines: list[str], index: int) -> bool:
-    return "|" in lines[index] and _is_rule(lines[index + 1]) and not _is_rule(lines[index])
+def _is_header(lines: list[_Line], index: int) -> bool:
+    return "|" in lines[index].text and _is_rule(lines[index + 1].text) and not _is_rule(lines[index].text)
 
 
-def _read_table(lines: list[str], start: int, title: str) -> tuple[Grid, int]:
-    """Return the table whose header is at `start`, and the index of the line after it."""
-    header = _cells(lines[start])
-    is_drawn = _DRAWN.search(lines[start + 1]) is not None  # such a table may have a rule below every row
-    rows: list[list[str]] = []
-    places: list[int] = []
-    index = start + 2
-    while index < len(lines) - 2:
-        line = lines[index]
-        if "|" not in line and line and not _is_rule(line):
-            break
-        # A gap doesn't end the table if rows of the same width go on below it: those would be lost unseen.
-        if not lines[index - 1] and line and (_is_header(lines, index) or len(_cells(line)) != len(header)):
-            break
-        if not is_drawn and _is_header(lines, index) and not any(map(is_quantity, _cells(line))):
-            break
-        if line and not _is_rule(line):
-            rows.append(_cells(line))
-            places.append(index + 1)
-        index += 1
-    return Grid(title, header, rows, places), index
+def _read_rows(grid: Grid, lines: list[_Line], start: int, is_drawn: bool) -> int:
+    """Add the rows from `start` on to a grid, and return the index of the line after them."""
+    for index in range(start, len(lines) - 1):
+        number, line = lines[index]
+        if _is_rule(line):
+            continue
+        cells = _cells(line)
+        # A gap doesn't end a table whose rows go on below it: those would be lost unseen.
+        after_gap = number > lines[index - 1].number + 1
+        if "|" not in line or (after_gap and len(cells) != len(grid.header)):
+            return index
+        if _is_header(lines, index):  # or a row with a rule below it
+            above_dashes = lines[index + 1].text.startswith("| - |")
+            has_results = any(is_quantity(cell) or is_blank(cell) for cell in cells)
+            if after_gap or not (is_drawn or above_dashes or has_results):
+                return index
+        if any(cells):
+            grid.rows.append(cells)
+            grid.places.append(number)
+    return len(lines)
 
 
 def _cells(line: str) -> list[str]:

@@ -16,6 +16,7 @@ _WORDS = {"rows": "rows", "fields": "fields in a table", "cells": "cells", "unpa
 _BASE_MEMORY = 400_000_000
 _MEMORY_FOR_A_CELL = 100
 _CELLS_A_SECOND = 100_000
+_SHEET_TOO_WIDE = (b"Cell limit exceeded", b"memory allocation of")
 # Thread pools and Arrow's own allocator reserve address space that the memory limit would count.
 _FRUGAL = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 
@@ -33,7 +34,7 @@ def unpack(source: Source, kind: str) -> dict[str, Any]:
         )
     except subprocess.TimeoutExpired:
         raise damaged(kind) from None
-    if b"memory allocation of" in done.stderr:  # how the workbook library dies at the memory limit
+    if any(last_words in done.stderr for last_words in _SHEET_TOO_WIDE):
         raise too_many(limits.cells, "cells, counting the empty ones between its first and its last")
     if done.returncode:
         raise damaged(kind)

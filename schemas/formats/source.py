@@ -1,6 +1,5 @@
 """A file as readers see it, and what a reader is."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,16 +9,10 @@ from schemas.event import Limits
 from schemas.formats.csv_text import FoundCsv, find_csv
 from schemas.formats.grids import Grid
 from schemas.formats.json_text import FoundJson, find_json
-from schemas.formats.limits import check
 from schemas.formats.markdown_text import find_markdown
+from schemas.formats.text import LEGACY_ENCODING, as_displayed, decode
 from schemas.problems import Problem
 from schemas.tables import Table
-
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_TERMINAL_BYTES = bytes.maketrans(b"\a\b\x1a\x1b\x1e", b"     ")
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\(B)")
-_FENCE = re.compile(r"```++(?:(?<![^\n]```)[\w+-]{1,12}(?=\s)|(?:json|csv)\w?(?=\s))?")
-_INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f\u2060"
 
 
 @dataclass
@@ -36,17 +29,12 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The text, with plain line ends and without colour codes or code fences. Lines keep their numbers."""
-        import chardet
-
-        # Colour codes would pass for binary data.
-        sample = self.data.translate(_TERMINAL_BYTES)
-        encoding = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]
-        text = self.data.decode(encoding, errors="replace") if encoding else ""
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        check(text.count("\n") + text.count("\x1b") + text.count("```"), self.limits.cells, "lines")
-        for character in _INVISIBLE:
-            text = text.replace(character, "")
-        return _FENCE.sub("", _TERMINAL_CODE.sub("", text))
+        text, encoding = decode(self.data)
+        if encoding == LEGACY_ENCODING:
+            self.warn(
+                "", "The file is not UTF-8, and was read as Windows-1252. If a name looks wrong, save it as UTF-8."
+            )
+        return as_displayed(text, self.limits)
 
     @cached_property
     def found_json(self) -> FoundJson:

@@ -20,6 +20,8 @@ _COMMENT = ("# ", "##", "//")
 def tidy_tables(source: Source, grids: Sequence[Grid], advice: str, settle: Settle = settle_decimal) -> list[Table]:
     """Make tables of grids whose rows fit their headers. `advice` says how a row with surplus cells is mended."""
     check(sum(len(grid.rows) for grid in grids) - MOST_PROBLEMS, source.limits.rows, "rows")
+    for grid in grids:
+        _take_units_row(grid)
     problems = [problem for grid in grids for problem in _fit_rows(source, grid, advice)]
     if problems:
         raise RefusedError(*problems[:MOST_PROBLEMS])
@@ -31,13 +33,24 @@ def tidy_tables(source: Source, grids: Sequence[Grid], advice: str, settle: Sett
     return tables
 
 
+def _take_units_row(grid: Grid) -> None:
+    """Move a row of units, just below the header, into the header: `latency (ms)`."""
+    units = ["" if is_blank(cell) else cell.strip("()[] ") for cell in grid.rows[0]] if len(grid.rows) > 1 else []
+    if not any(units) or not all(is_quantity(f"1 {unit}") and not is_quantity(unit) for unit in units if unit):
+        return
+    named = {index for index, unit in enumerate(units) if unit and unit.lower() not in ("unit", "units")}
+    if named <= set(numeric_columns(grid.rows[1:1000])) & set(range(len(grid.header))):
+        grid.header = [f"{name} ({units[index]})" if index in named else name for index, name in enumerate(grid.header)]
+        grid.rows, grid.places = grid.rows[1:], grid.places[1:]
+
+
 def _fit_rows(source: Source, grid: Grid, advice: str) -> list[Problem]:
     """Drop the notes among a grid's rows, and return a problem for each row whose cells may have shifted."""
     width = len(grid.header)
     odd = [
         index
         for index, row in enumerate(grid.rows)
-        if len(row) < width or any(row[width:]) or row[0].startswith(_COMMENT) or (width > 2 and not row[1] + row[2])
+        if len(row) < width or any(row[width:]) or row[0].startswith(_COMMENT)
     ]
     numeric = numeric_columns([row for row in grid.rows[:1000] if len(row) >= width]) if odd else []
     kept = [True] * len(grid.rows)

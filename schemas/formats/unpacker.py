@@ -35,11 +35,16 @@ def _parquet(file: io.BytesIO, limits: dict[str, int]) -> dict[str, Any]:
     table = reader.read(use_threads=False)
     _hold(limits, rows=table.num_rows, unpacked=table.nbytes)
     columns = [
-        (name, column.to_pylist(maps_as_pydicts="strict"))
+        (name, _as_printed(column).to_pylist(maps_as_pydicts="strict"))
         for name, column in zip(table.column_names, table.columns, strict=True)
         if not name.startswith("__index_level_")  # a data frame's row numbers
     ]
     return {"rows": table.num_rows, "columns": columns}
+
+
+def _as_printed(column: Any) -> Any:
+    """Widen single precision by way of its text, or an accuracy of 0.7 would be 0.69999999 and fail its gate."""
+    return column.cast("string").cast("float64") if column.type == "float32" else column
 
 
 def _xlsx(file: io.BytesIO, limits: dict[str, int]) -> dict[str, Any]:

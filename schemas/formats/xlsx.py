@@ -29,7 +29,7 @@ def _read(source: Source) -> list[Table]:
     check(len(sheets), MOST_TABLES, "tables")
     # A real number has no separators, so only those that were typed as text can settle the decimal mark.
     decimal, usual = settle_decimal([column for sheet in sheets for column in _typed_as_text(sheet["rows"])])
-    grids = [grid for sheet in sheets for grid in _grids(sheet, usual)]
+    grids = [grid for sheet in sheets for grid in _grids(source, sheet, usual)]
     return tidy_tables(source, grids, "", lambda _: (decimal, usual))
 
 
@@ -55,7 +55,7 @@ def _typed_as_text(rows: list[list[Any]]) -> Iterator[TextColumn]:
             yield TextColumn(texts[0], texts[1:])
 
 
-def _grids(sheet: dict[str, Any], mark: str) -> list[Grid]:
+def _grids(source: Source, sheet: dict[str, Any], mark: str) -> list[Grid]:
     top, left = sheet["start"]
     rows = [[cell if type(cell) is str else _text(cell, mark) for cell in row] for row in sheet["rows"]]
     room = len(rows) * len(rows[0])  # merged ranges don't overlap, so together they fit in the sheet
@@ -67,7 +67,7 @@ def _grids(sheet: dict[str, Any], mark: str) -> list[Grid]:
             raise damaged("xlsx")
         for row in spanned[1:]:
             row[column - left] = spanned[0][column - left]
-    grids = find_grids(sheet["name"], rows, range(top + 1, top + 1 + len(rows)), "row")
+    grids = find_grids(source, sheet["name"], rows, range(top + 1, top + 1 + len(rows)), "row")
     for grid in grids:
         grid.header += [""] * (len(rows[0]) - len(grid.header))  # a sheet's cells can't shift, so none is surplus
     return grids

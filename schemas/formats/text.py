@@ -1,0 +1,38 @@
+"""Bytes to text, without what a terminal, a chat or a web page adds to it."""
+
+import codecs
+import re
+
+from schemas.event import Limits
+from schemas.formats.limits import check
+
+LEGACY_ENCODING = "cp1252"
+# Left to choose among all code pages, the detector reads a short table with one µ in it as Urdu.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", LEGACY_ENCODING)
+_TERMINAL_BYTES = bytes.maketrans(b"\a\b\x1a\x1b\x1e", b"     ")
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\(B)")
+_FENCE = re.compile(r"```(?:(?<![^\n]```)`*+(?:[\w+-]{1,12}+(?= ?$)|jsonl?(?= ?[\[{]))?|$)", re.MULTILINE)
+_INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f\u2060"
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ．]")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if _FULL_WIDTH.match(chr(code))}
+
+
+def decode(data: bytes) -> tuple[str, str | None]:
+    """Return a file's text and the name of its encoding. A binary file has neither."""
+    import chardet
+
+    sample = data.translate(_TERMINAL_BYTES)  # colour codes would pass for binary data
+    name = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return (data.decode(name, errors="replace"), codecs.lookup(name).name) if name else ("", None)
+
+
+def as_displayed(text: str, limits: Limits) -> str:
+    """Give a text plain line ends, spaces and digits, and drop colour codes and code fences. No line moves."""
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    check(text.count("\n") + text.count("\x1b") + text.count("```"), limits.cells, "lines")
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    if not text.isascii():
+        text = text.replace("\u00a0", " ")
+        text = text.translate(_NARROW) if _FULL_WIDTH.search(text) else text
+    return _FENCE.sub("", _TERMINAL_CODE.sub("", text))
