@@ -3,8 +3,28 @@
 from datetime import datetime
 
 from schemas.labels import Labels
-from schemas.receipts import Alert, Answer, Source
+from schemas.receipts import Alert, Answer, Source, SubmissionStatus
 from schemas.section import Direction
+
+
+class SubmissionInfo(Answer):
+    """One stored submission."""
+
+    submission: int
+    board: str
+    epoch: int
+    team_id: int
+    team: str
+    submitted_at: datetime
+    source: Source
+    sha256: str
+    status: SubmissionStatus
+    run_url: str | None
+    commit: str | None
+    code_sha256: str | None
+    rerun_of: int | None
+    ranked: int
+    unranked: int
 
 
 class Point(Answer):

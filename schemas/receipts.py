@@ -132,6 +132,10 @@ class Receipt(Answer):
     """The commonest reasons for unranked rows, with their counts."""
     questions: list[Question] = Field(default_factory=list)
     """What the sender must say before a refused file can be accepted."""
+    code: str | None = None
+    """The kind of refusal: `refused`, `too_large` or `rate_limited`."""
+    retry_at: datetime | None = None
+    """When a spent quota has room again."""
     late: bool = False
     frozen: bool = False
     """The result is private until the reveal."""

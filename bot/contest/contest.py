@@ -1,0 +1,114 @@
+"""An open event, and the transactions in which everything about it is read and decided."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection
+
+from bot.store import event
+from bot.store.database import Database
+from schemas.board import Board
+from schemas.event import Event
+from schemas.problems import NotFoundError, quoted, suggest
+
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    """Return the time now, in UTC."""
+    return datetime.now(UTC)
+
+
+@lru_cache(maxsize=4)
+def _rules(text: str) -> Event:
+    return Event.model_validate_json(text)
+
+
+class Transaction:
+    """One moment of the event: the store, the rules in force and the time."""
+
+    def __init__(self, db: Connection, now: datetime) -> None:
+        state = event.state(db)
+        assert state, "opening an event gives its store a state"
+        self.db, self.now, self.state = db, now, state
+
+    @property
+    def rules(self) -> Event:
+        """The rules in force, which may lag behind `event.toml`."""
+        return _rules(self.state.rules)
+
+    @property
+    def cutoff(self) -> datetime | None:
+        """When the unrevealed freeze began, or will. What is received from then on is hidden."""
+        revealed = self.state.revealed_at
+        scheduled = self.rules.event.freezes
+        if scheduled and revealed and scheduled <= revealed:
+            scheduled = None
+        return min(filter(None, [self.state.frozen_at, scheduled]), default=None)
+
+    @property
+    def frozen(self) -> bool:
+        """Whether the public standings stand still."""
+        return self.cutoff is not None and self.cutoff <= self.now
+
+    def closed(self, board: str, at: datetime | None = None) -> bool:
+        """Tell whether a board is past its deadline."""
+        closes = self.rules.closes(board)
+        return closes is not None and closes <= (at or self.now)
+
+    def held_back(self, board: str) -> bool:
+        """Tell whether only a board's standings are public. With no closing time, that lasts until the reveal."""
+        if not self.rules.dataset.hold_back:
+            return False
+        return not self.closed(board) if self.rules.closes(board) else self.state.revealed_at is None
+
+    def discreet(self, board: str) -> bool:
+        """Tell whether a team's alerts are its own business, since they quote its settings and other submissions."""
+        return self.frozen or self.held_back(board)
+
+    def board(self, name: str) -> Board:
+        """Return a board's rules, or say which boards there are."""
+        if name not in self.rules.boards:
+            raise NotFoundError.at("board", f"There is no board {quoted(name)}. {suggest(name, self.rules.boards)}")
+        return self.rules.boards[name]
+
+    def change(self, **values: Any) -> None:
+        """Change the event's own state."""
+        event.update(self.db, **values)
+        self.state = self.state._replace(**values)
+
+    def touch(self) -> int:
+        """Note that the dataset is out of date, and return the event's new revision."""
+        self.change(revision=self.state.revision + 1)
+        return self.state.revision
+
+
+@dataclass(frozen=True)
+class Contest:
+    """An open event. It holds no state of its own, so any number of threads and processes can share a store."""
+
+    folder: Path
+    database: Database
+    clock: Clock = system_clock
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        """Look at one consistent moment."""
+        with self.database.reading() as db:
+            yield Transaction(db, self.clock())
+
+    @contextmanager
+    def writing(self, *, keep: bool = True) -> Iterator[Transaction]:
+        """Change the event: wholly, or not at all if this raises or `keep` is false."""
+        with self.database.writing(keep=keep) as db:
+            yield Transaction(db, self.clock())
+
+    def rules(self) -> Event:
+        """Fetch the rules in force."""
+        with self.reading() as tx:
+            return tx.rules

@@ -1,0 +1,45 @@
+"""How two sets of rules differ, key by key."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from schemas.event import Event
+from schemas.labels import canonical
+
+_PRIVATE = frozenset({"discord", "channel", "run"})  # Discord's ids, and the runner's commands and paths
+
+
+class Edit(NamedTuple):
+    """One changed key of `event.toml`."""
+
+    path: tuple[str, ...]
+    old: Any
+    new: Any
+
+    @property
+    def words(self) -> str:
+        """The edit as a line for people. A whole table is named, not spelt out."""
+        key = ".".join(self.path)
+        if self.old is None and isinstance(self.new, dict):
+            return f"{key} added"
+        if self.new is None and isinstance(self.old, dict):
+            return f"{key} removed"
+        return f"{key}: {canonical(self.old)} → {canonical(self.new)}"
+
+    @property
+    def public(self) -> bool:
+        """Whether the dataset may show it."""
+        return not _PRIVATE.intersection(self.path[2:3] if self.path[0] == "boards" else self.path[:1])
+
+
+def edits(old: Event, new: Event) -> list[Edit]:
+    """List the keys that differ."""
+    return list(_differences((), old.model_dump(mode="json"), new.model_dump(mode="json")))
+
+
+def _differences(path: tuple[str, ...], old: Any, new: Any) -> Iterator[Edit]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _differences((*path, key), old.get(key), new.get(key))
+    elif old != new:
+        yield Edit(path, old, new)

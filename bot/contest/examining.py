@@ -1,0 +1,107 @@
+"""Reading and judging an upload. This is the slow part of a submission, so it needs no transaction."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from bot.contest.uploads import Origin, Upload
+from schemas.board import Board, Scalar
+from schemas.event import Event, Limits
+from schemas.judging import fits, judge, open_questions
+from schemas.parts import load_part
+from schemas.problems import Problem, RefusedError, TooLargeError, quoted
+from schemas.reading import read
+from schemas.receipts import Question
+from schemas.tables import Document
+from schemas.verdict import Verdict
+
+Answers = Mapping[str, Mapping[str, Scalar]]
+"""For each board, the cohort fields that a member chose earlier."""
+
+
+class UnansweredError(RefusedError):
+    """The file can be judged once its sender has answered these questions."""
+
+    def __init__(self, board: str, questions: list[Question]) -> None:
+        choices = {question.field: ", ".join(map(quoted, question.choices)) for question in questions}
+        super().__init__(
+            *(
+                Problem(where=field, message=f"The file doesn't say. Choose one of {words}.")
+                for field, words in choices.items()
+            )
+        )
+        self.board, self.questions = board, questions
+
+
+@dataclass(frozen=True)
+class Examined:
+    """An upload's board, and what that board's rules make of it."""
+
+    board: str
+    rules: Board
+    settings: dict[str, Scalar]
+    verdict: Verdict
+    notes: list[str]
+
+
+def stated_board(rules: Event, board: str | None, channel: int | None) -> str | None:
+    """Return the board that a request names, or that its channel or the event leaves no doubt about."""
+    if board is not None:
+        return board
+    candidates = _candidates(rules, channel)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def examine(rules: Event, salt: str, upload: Upload, answers: Answers) -> Examined:
+    """Read and judge an upload, or raise RefusedError with every problem."""
+
+    @cache
+    def document(rows: str | None) -> Document:
+        return read_original(upload.data, upload.origin, rules.limits, rows, salt)
+
+    name = stated_board(rules, upload.board, upload.channel)
+    if name is None:
+        candidates, fitting, unreadable = _candidates(rules, upload.channel), [], []
+        for candidate in candidates:
+            try:
+                fitting += [candidate] * fits(document(rules.boards[candidate].rows), rules.boards[candidate])
+            except RefusedError as error:
+                unreadable.append(error)
+        if len(unreadable) == len(candidates):
+            raise unreadable[0]
+        name = _only(rules, fitting, candidates)
+
+    board = rules.boards[name]
+    questions = open_questions(document(board.rows), board, {**upload.settings, **upload.origin.stamps})
+    earlier = answers.get(name, {})
+    recalled = {each.field: earlier[each.field] for each in questions if earlier.get(each.field) in each.choices}
+    if upload.ask and len(recalled) < len(questions):
+        raise UnansweredError(name, [each for each in questions if each.field not in recalled])
+
+    settings = {**recalled, **upload.settings}
+    imported = upload.origin.source == "import"
+    verdict = judge(document(board.rows), board, settings=settings, stamps=upload.origin.stamps, imported=imported)
+    if (entered := len(set(verdict.rows.cohort))) > rules.limits.cohorts:
+        raise TooLargeError.at(
+            "file", f"It enters {entered:,} cohorts; the limit is {rules.limits.cohorts:,}. Split it."
+        )
+    notes = [f"The file names no {field}, so your earlier answer counts: {value}." for field, value in recalled.items()]
+    return Examined(name, board, settings, verdict, notes)
+
+
+def read_original(data: bytes, origin: Origin, limits: Limits, rows: str | None, salt: str) -> Document:
+    """Read a submission's bytes: a file, or its own part of an imported one."""
+    return load_part(data) if origin.source == "import" else read(data, limits=limits, rows=rows, salt=salt)
+
+
+def _candidates(rules: Event, channel: int | None) -> list[str]:
+    return [name for name, board in rules.boards.items() if channel and board.channel == channel] or list(rules.boards)
+
+
+def _only(rules: Event, fitting: list[str], candidates: list[str]) -> str:
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise RefusedError.at("board", f"The file fits several boards: {', '.join(fitting)}. Say which one you mean.")
+    needs = "; ".join(f"{name} needs {quoted(rules.boards[name].metric)}" for name in candidates[:10])
+    raise RefusedError.at("board", f"The file fits no board ({needs}). Name a board to see what it lacks.")

@@ -1,0 +1,64 @@
+"""Storing what the rules made of a submission: its rows, and its entries, each in its cohort."""
+
+from dataclasses import replace
+from hashlib import blake2b
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from bot.contest.contest import Transaction
+from bot.store import entries, submissions
+from bot.store.entries import Cohort, StoredEntry
+from bot.store.submissions import Submission
+from schemas.labels import Labels, canonical, match_key
+from schemas.verdict import Entry, Verdict
+
+
+class Filed(NamedTuple):
+    """An entry as it was judged and as it is stored, with its cohort."""
+
+    entry: Entry
+    stored: StoredEntry
+    cohort: Cohort
+
+
+def file_verdict(tx: Transaction, submission: Submission, verdict: Verdict) -> list[Filed]:
+    """Store a submission's rows and entries. A cohort keeps the spelling in which it was first entered."""
+    cohorts: dict[str, Cohort] = {}
+    filed = []
+    for position, entry in enumerate(verdict.entries):
+        spelt = canonical(entry.cohort)
+        cohort = cohorts[spelt] = cohorts.get(spelt) or _cohort(tx, submission, entry)
+        stored = StoredEntry(
+            submission_id=submission.id,
+            position=position,
+            cohort_id=cohort.id,
+            variant_key=_key(entry.variant),
+            variant=entry.variant,
+            score=entry.score,
+            tradeoff=entry.tradeoff,
+            alerts=[],
+            team_id=submission.team_id,
+            submitted_at=submission.submitted_at,
+            source=submission.source,
+            rerun_of=submission.rerun_of,
+            hidden=submission.hidden,
+        )
+        filed.append(Filed(entry, stored, cohort))
+    if filed:
+        entries.create(tx.db, [(each.stored, to_json(each.entry.measurements)) for each in filed])
+    first = {spelt: canonical(cohort.labels) for spelt, cohort in cohorts.items()}
+    rows = replace(verdict.rows, cohort=[first.get(spelt, spelt) for spelt in verdict.rows.cohort])
+    submissions.keep_rows(tx.db, submission.id, rows)
+    return filed
+
+
+def _cohort(tx: Transaction, submission: Submission, entry: Entry) -> Cohort:
+    identity = {"board": submission.board, "epoch": submission.epoch, "key": _key(entry.cohort)}
+    known = entries.find_cohorts(tx.db, **identity)
+    return known[0] if known else entries.create_cohort(tx.db, **identity, labels=entry.cohort, unit=entry.unit)
+
+
+def _key(labels: Labels) -> str:
+    """Hash labels, which can be longer than an index allows."""
+    return blake2b(match_key(labels).encode(), digest_size=16).hexdigest()

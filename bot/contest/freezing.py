@@ -1,0 +1,46 @@
+"""Freezing the public standings, and the reveal.
+
+A submission received from the cutoff on is stored as hidden. It never touches the stored standings, and every public
+view starts from those or asks for submissions that aren't hidden, so no door needs to know about the freeze.
+"""
+
+from bot.contest import news
+from bot.contest.contest import Contest
+from bot.contest.people import Organizer, audit
+from bot.contest.rescoring import follow_cutoff
+from schemas.problems import RefusedError
+from schemas.receipts import Change
+
+
+def freeze(contest: Contest, organizer: Organizer, why: str = "") -> None:
+    """Stop the public standings from now on."""
+    with contest.writing() as tx:
+        if tx.frozen:
+            raise RefusedError.at("", "The standings are already frozen.")
+        tx.change(frozen_at=tx.now)
+        audit(tx, organizer, "freeze", "Froze the public standings.", why, public=True)
+        news.post(tx, news.FreezeNews(revealed=False))
+
+
+def announce_scheduled_freeze(contest: Contest) -> None:
+    """Tell of a scheduled freeze once it has begun. It holds from its time on whether or not this is called."""
+    with contest.reading() as tx:
+        if not tx.frozen or tx.state.frozen_at:
+            return
+    with contest.writing() as tx:
+        if tx.frozen and not tx.state.frozen_at:
+            tx.change(frozen_at=tx.cutoff)
+            audit(tx, Organizer("the schedule"), "freeze", "Froze the public standings.", public=True)
+            news.post(tx, news.FreezeNews(revealed=False))
+
+
+def reveal(contest: Contest, organizer: Organizer, why: str = "") -> list[Change]:
+    """End the freeze: everything hidden counts in public, and the standings are announced. The caller publishes."""
+    with contest.writing() as tx:
+        open_ended = any(tx.held_back(board) and not tx.rules.closes(board) for board in tx.rules.boards)
+        if not tx.frozen and not open_ended:
+            raise RefusedError.at("", "The standings are not frozen, so there is nothing to reveal.")
+        tx.change(frozen_at=None, revealed_at=tx.now)
+        audit(tx, organizer, "reveal", "Revealed the standings.", why, public=True)
+        news.post(tx, news.FreezeNews(revealed=True))
+        return follow_cutoff(tx)

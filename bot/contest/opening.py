@@ -1,0 +1,73 @@
+"""Opening an event's folder, and bringing the rules in force into line with its `event.toml`."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bot.contest.contest import Clock, Contest, Transaction, system_clock
+from bot.contest.edits import edits
+from bot.contest.people import Organizer, audit
+from bot.contest.rescoring import follow_cutoff
+from bot.store import event, submissions
+from bot.store.database import Database
+from schemas.event import Event
+from schemas.event_file import parse_event
+from schemas.problems import UsageError
+
+RULES_FILE = "event.toml"
+VERSIONS_FOLDER = "versions"
+_THE_FILE = Organizer(RULES_FILE)
+
+
+@contextmanager
+def open_event(folder: Path, *, database_url: str | None = None, clock: Clock = system_clock) -> Iterator[Contest]:
+    """Open an event. Edits to its rules take effect now, except those to boards that have submissions."""
+    written = written_rules(folder)
+    folder = folder.resolve()
+    with closing(Database(folder, database_url or os.environ.get("PODIUM_DATABASE_URL"))) as database:
+        with database.reading() as db:
+            state = event.state(db)
+        if not state or state.rules != written.model_dump_json():
+            with database.writing() as db:
+                if not event.state(db):
+                    event.begin(db, secrets.token_hex(16), written.model_dump_json())
+                tx = Transaction(db, clock())
+                entered = {name: tx.board(name) for name in submissions.entered_boards(db)}
+                adopt(tx, _THE_FILE, written.model_copy(update={"boards": written.boards | entered}))
+        yield Contest(folder, database, clock)
+
+
+def written_rules(folder: Path) -> Event:
+    """Read an event's `event.toml`."""
+    file = folder / RULES_FILE
+    try:
+        return parse_event(file.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError.at(str(file), "TOML is always UTF-8, and this file is not. Save it as UTF-8.") from None
+    except OSError as error:
+        advice = "Name the event's folder with --event, or start one with `podium init`."
+        raise UsageError.at(str(file), f"It can't be read ({error.strerror}). {advice}") from None
+
+
+def unapplied(contest: Contest) -> list[str]:
+    """List the boards whose edits in `event.toml` wait for `apply`."""
+    written = written_rules(contest.folder).boards
+    return [name for name, board in contest.rules().boards.items() if written.get(name) != board]
+
+
+def adopt(tx: Transaction, organizer: Organizer, rules: Event, why: str = "") -> None:
+    """Put rules in force, and log how they differ once there are submissions that it could matter to."""
+    for name in rules.boards.keys() - event.board_states(tx.db).keys():
+        event.add_board(tx.db, name)
+    if rules.model_dump_json() == tx.state.rules:
+        return
+    if submissions.entered_boards(tx.db):
+        for edit in edits(tx.rules, rules):
+            audit(tx, organizer, "rule edit", edit.words, why, public=edit.public)
+    cutoff = tx.cutoff
+    tx.change(rules=rules.model_dump_json())
+    tx.touch()
+    if tx.cutoff != cutoff:
+        follow_cutoff(tx)

@@ -1,0 +1,74 @@
+"""Who is calling, and what that lets them do and see."""
+
+from dataclasses import dataclass
+
+from bot.contest.contest import Contest, Transaction
+from bot.store import event, teams
+from schemas.problems import ForbiddenError, RefusedError
+from schemas.scrub import scrub_text
+
+_LONGEST_REMARK = 500
+
+
+@dataclass(frozen=True)
+class Member:
+    """A participant, as Discord knows them."""
+
+    id: str
+    name: str
+    roles: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
+class Organizer:
+    """Proof of the right to organize, which every organizer's action asks for. `who` goes into the audit log."""
+
+    who: str
+
+
+Viewer = Member | Organizer | None
+"""Who alone will see an answer. None is the public."""
+
+
+def as_organizer(contest: Contest, member: Member) -> Organizer:
+    """Check that a member has the organizers' role."""
+    role = contest.rules().discord.organizers
+    if role is None:
+        raise ForbiddenError.at(
+            "", "This event has no organizers' role. Set `organizers` under [discord] in event.toml."
+        )
+    if role not in member.roles:
+        raise ForbiddenError.at("", "Only organizers can do that. Ask one of them.")
+    return Organizer(f"{member.name} ({member.id})")
+
+
+def is_insider(tx: Transaction, viewer: Viewer, team_id: int) -> bool:
+    """Tell whether a viewer may see what is hidden or held back of a team: organizers and its own members may."""
+    if isinstance(viewer, Member):
+        own = teams.of_member(tx.db, viewer.id)
+        return own is not None and own.id == team_id
+    return viewer is not None
+
+
+def remark(text: str, what: str) -> str:
+    """Make a note or a reason fit to store and show: one line, scrubbed."""
+    if len(text) > _LONGEST_REMARK:
+        raise RefusedError.at(what, f"It has {len(text):,} characters. Keep it to {_LONGEST_REMARK}.")
+    return scrub_text(" ".join("".join(char if char.isprintable() else " " for char in text).split()))
+
+
+def audit(
+    tx: Transaction,
+    organizer: Organizer,
+    action: str,
+    what: str,
+    why: str = "",
+    *,
+    public: bool = False,
+    submission: int | None = None,
+) -> None:
+    """Log an organizer's action. A public one goes into the dataset, without its `who`."""
+    line = event.LoggedAction(tx.now, organizer.who, action, what, remark(why, "reason"))
+    event.log(tx.db, line, public=public, submission=submission)
+    if public:
+        tx.touch()

@@ -1,0 +1,150 @@
+"""The standings, as every door and the dataset show them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from math import inf
+from typing import NamedTuple
+
+from bot.contest.contest import Contest, Transaction
+from bot.contest.movement import ranked, too_close
+from bot.contest.people import Member
+from bot.contest.tally import place_among
+from bot.store import entries, event, standings, submissions, teams
+from bot.store.entries import Cohort, StoredEntry
+from bot.store.standings import Entrant, Place
+from schemas.board import Board
+from schemas.labels import Labels, spell
+from schemas.problems import NotFoundError, quoted, suggest
+from schemas.receipts import Leaderboard, Ranking, Standing
+
+
+class CohortName(NamedTuple):
+    """A cohort in which someone stands, and what people call it."""
+
+    id: int
+    name: str
+
+
+def leaderboard(contest: Contest, board: str, *, cohort: int | None = None) -> Leaderboard:
+    """Return a board's public standings: of every cohort, or of the one with this id."""
+    with contest.reading() as tx:
+        return public_leaderboard(tx, board, cohort)
+
+
+def leaderboards(contest: Contest) -> list[Leaderboard]:
+    """Return the public standings of every board."""
+    with contest.reading() as tx:
+        return [public_leaderboard(tx, board) for board in tx.rules.boards]
+
+
+def public_leaderboard(tx: Transaction, board: str, cohort: int | None = None) -> Leaderboard:
+    """Return a board's public standings within a transaction."""
+    cohorts = [each for each in entries.find_cohorts(tx.db, board=board) if cohort in (None, each.id)]
+    return _leaderboard(tx, board, ((each, standings.of_cohort(tx.db, each.id)) for each in cohorts))
+
+
+def live_leaderboard(tx: Transaction, board: str) -> Leaderboard:
+    """Return a board's standings as a reveal would show them. They are for organizers alone."""
+    own: defaultdict[tuple[int, Entrant], list[StoredEntry]] = defaultdict(list)
+    for entry in entries.find(tx.db, board=board, status="accepted"):
+        own[entry.cohort_id, entry.entrant].append(entry)
+    names = {team.id: team.name for team in teams.everyone(tx.db)}
+    places = defaultdict(list)
+    for (cohort_id, who), results in own.items():
+        if place := place_among(tx.board(board), results, names[who.team_id]):
+            places[cohort_id].append(place)
+    live = _leaderboard(tx, board, ((each, places[each.id]) for each in entries.find_cohorts(tx.db, board=board)))
+    return live.model_copy(update={"frozen_at": None})
+
+
+def cohort_names(contest: Contest, board: str) -> list[CohortName]:
+    """List the cohorts of a board's public standings, the current epoch's first."""
+    with contest.reading() as tx:
+        tx.board(board)
+        epoch = event.board_states(tx.db)[board].epoch
+        occupied = standings.occupied_cohorts(tx.db, board)
+        cohorts = entries.find_cohorts(tx.db, board=board)
+    return [CohortName(each.id, cohort_name(each.labels, each.epoch, epoch)) for each in cohorts if each.id in occupied]
+
+
+def cohort_name(labels: Labels, epoch: int, current_epoch: int) -> str:
+    """Put a cohort into words, naming its epoch if that is over. A board's only cohort has no words."""
+    return ", ".join(filter(None, [spell(labels), f"epoch {epoch}" if epoch != current_epoch else ""]))
+
+
+def find_cohort(known: Sequence[CohortName], words: str) -> int:
+    """Return the id of the one cohort that a person's words mean: its whole name, or parts of it."""
+    wanted = words.casefold().split()
+    exact = [each for each in known if each.name.casefold().split() == wanted]
+    matches = exact or [each for each in known if all(word in each.name.casefold() for word in wanted)]
+    if len(matches) == 1:
+        return matches[0].id
+    cause = "fits several cohorts" if matches else "is no cohort here"
+    raise NotFoundError.at(
+        "cohort", f"{quoted(words)} {cause}. {suggest(words, [each.name for each in matches or known])}"
+    )
+
+
+def last_entered(contest: Contest, member: Member, board: str | None = None) -> tuple[str, int | None] | None:
+    """Return the board and cohort of a team's last submission, for a view that opens where they are.
+
+    Hidden submissions are passed over, since that view may be public.
+    """
+    with contest.reading() as tx:
+        team = teams.of_member(tx.db, member.id)
+        where = {"board": board} if board else {}
+        last = submissions.find(tx.db, newest=1, team_id=team.id, hidden=False, **where) if team else []
+        if not last:
+            return None
+        scored = [each for each in entries.find(tx.db, submission_id=last[0].id) if each.result]
+    return last[0].board, scored[0].cohort_id if scored else None
+
+
+def _leaderboard(tx: Transaction, name: str, cohorts: Iterable[tuple[Cohort, list[Place]]]) -> Leaderboard:
+    board = tx.board(name)
+    return Leaderboard(
+        board=name,
+        title=tx.rules.title(name),
+        metric=board.metric,
+        better=board.better,
+        epoch=event.board_states(tx.db)[name].epoch,
+        tradeoff=board.tradeoff,
+        tradeoff_better=board.tradeoff_better,
+        frozen_at=tx.cutoff if tx.frozen else None,
+        cohorts=[_ranking(board, cohort, places) for cohort, places in cohorts if places],
+    )
+
+
+def _ranking(board: Board, cohort: Cohort, places: list[Place]) -> Ranking:
+    listed = ranked(board, places)
+    frontier = _frontier(board, [place for _, place in listed])
+    rows = [
+        Standing(
+            rank=rank,
+            team_id=place.team_id,
+            team=place.team,
+            variant=place.variant,
+            score=place.score,
+            within_noise=at > 0 and too_close(listed[at - 1][1], place, cohort.pool),
+            submission=place.submission_id,
+            source=place.source,
+            tradeoff=place.tradeoff,
+            frontier=place.entrant in frontier if board.tradeoff else None,
+        )
+        for at, (rank, place) in enumerate(listed)
+    ]
+    return Ranking(id=cohort.id, cohort=cohort.labels, epoch=cohort.epoch, unit=cohort.unit, standings=rows)
+
+
+def _frontier(board: Board, listed: list[Place]) -> set[Entrant]:
+    """Find the entrants that no other matches in both score and tradeoff while beating them in one."""
+    sign = 1 if board.tradeoff_better == "higher" else -1
+    frontier: set[Entrant] = set()
+    best_above = -inf
+    for _, equals in groupby(listed, key=lambda place: place.score):
+        merits = {place.entrant: sign * place.tradeoff for place in equals if place.tradeoff is not None}
+        if (best := max(merits.values(), default=-inf)) > best_above:
+            frontier.update(who for who, merit in merits.items() if merit == best)
+            best_above = best
+    return frontier

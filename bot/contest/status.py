@@ -1,0 +1,68 @@
+"""What an organizer wants to know at a glance, and the audit log."""
+
+from collections import Counter
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from bot.contest.contest import Contest
+from bot.contest.people import Organizer
+from bot.store import event, news, submissions, versions
+from bot.store.event import LoggedAction
+
+
+class BoardStatus(BaseModel):
+    """One board's state."""
+
+    board: str
+    epoch: int
+    submissions: int
+    closed: bool
+    paused: str | None
+
+
+class Status(BaseModel):
+    """The event's state, with whatever is waiting or stuck."""
+
+    boards: list[BoardStatus]
+    frozen_at: datetime | None
+    version: str | None
+    version_at: datetime | None
+    unsent_versions: int
+    publishing_trouble: str | None
+    waiting_news: dict[str, int]
+    for_organizers: list[str]
+    """The newest messages that no channel has taken yet."""
+
+
+def status(contest: Contest, _: Organizer) -> Status:
+    """Describe the event, hidden submissions included."""
+    with contest.reading() as tx:
+        counts, states = submissions.count_by_board(tx.db), event.board_states(tx.db)
+        latest, waiting = versions.latest(tx.db), news.find(tx.db)
+        boards = [
+            BoardStatus(
+                board=name,
+                epoch=states[name].epoch,
+                submissions=counts.get(name, 0),
+                closed=tx.closed(name),
+                paused=states[name].paused,
+            )
+            for name in tx.rules.boards
+        ]
+        return Status(
+            boards=boards,
+            frozen_at=tx.cutoff if tx.frozen else None,
+            version=latest.name if latest else None,
+            version_at=latest.created_at if latest else None,
+            unsent_versions=len(versions.unsent(tx.db)),
+            publishing_trouble=tx.state.trouble["problem"] if tx.state.trouble else None,
+            waiting_news=Counter(each.kind for each in waiting),
+            for_organizers=[each.item["text"] for each in waiting if each.kind == "organizers"][-10:],
+        )
+
+
+def audit_log(contest: Contest, _: Organizer) -> list[LoggedAction]:
+    """Return every organizer's action, oldest first."""
+    with contest.reading() as tx:
+        return event.audit_log(tx.db, public_only=False)

@@ -1,0 +1,239 @@
+"""The main job: a file in, a receipt out. Every door comes through here."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import sha256
+
+from bot.contest import news, team_names, teams
+from bot.contest.admission import admit
+from bot.contest.contest import Contest, Transaction
+from bot.contest.entering import Outcome, enter
+from bot.contest.examining import Examined, UnansweredError, examine, stated_board
+from bot.contest.people import Member, remark
+from bot.contest.uploads import Upload
+from bot.store import event, submissions
+from bot.store import teams as stored_teams
+from bot.store.submissions import Submission
+from bot.store.teams import Team
+from schemas.labels import match_key
+from schemas.parts import canonical_bytes
+from schemas.problems import Problem, RateLimitedError, RefusedError
+from schemas.receipts import Receipt
+from schemas.scrub import scrub_text
+
+_MOST_REASONS = 5
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """An upload that has been read and judged, and only needs recording."""
+
+    upload: Upload
+    received_at: datetime
+    examined: Examined
+
+
+def submit(contest: Contest, upload: Upload) -> Receipt:
+    """Read, check and record a file. The receipt is returned once it is durable; a refusal changes nothing."""
+    try:
+        prepared = prepare(contest, upload)
+        with contest.writing() as tx:
+            return record(tx, prepared)
+    except RefusedError as error:
+        return refusal(contest, upload, error)
+
+
+def check(contest: Contest, upload: Upload) -> Receipt:
+    """Return the receipt that `submit` would give, and store nothing. It works while a board is shut, too."""
+    try:
+        prepared = prepare(contest, replace(upload, admitted=True, request=None))
+        with contest.writing(keep=False) as tx:
+            warnings = []
+            try:
+                admit(tx, upload, _existing_team(tx, upload), prepared.examined.board, prepared.received_at)
+            except RefusedError as error:
+                warnings = error.problems
+            receipt = record(tx, prepared)
+    except RefusedError as error:
+        return refusal(contest, upload, error)
+    number = receipt.submission if receipt.status == "duplicate" else None
+    return receipt.model_copy(update={"submission": number, "problems": warnings + receipt.problems})
+
+
+def prepare(contest: Contest, upload: Upload) -> Prepared:
+    """Do the slow part of a submission, while other writers carry on. Raises RefusedError."""
+    received_at = upload.received_at or contest.clock()
+    upload = replace(upload, note=remark(upload.note, "note"), filename=remark(upload.filename[-200:], "file name"))
+    with contest.reading() as tx:
+        if (board := stated_board(tx.rules, upload.board, upload.channel)) is not None:
+            tx.board(board)
+            # A sender who would be turned away costs no reading, unless this may be a request's second delivery.
+            if not (upload.admitted or submissions.is_original(tx.db, sha256(upload.data).hexdigest())):
+                admit(tx, upload, _existing_team(tx, upload), board, received_at)
+        member = stored_teams.membership(tx.db, upload.sender.id) if isinstance(upload.sender, Member) else None
+    return Prepared(upload, received_at, examine(tx.rules, tx.state.salt, upload, member.answers if member else {}))
+
+
+def record(tx: Transaction, prepared: Prepared) -> Receipt:
+    """Store a prepared upload with all that follows from it. Raises RefusedError before it stores a result."""
+    upload, examined = prepared.upload, prepared.examined
+    if tx.board(examined.board) != examined.rules:  # the rules changed while the file was being read
+        again = replace(upload, board=examined.board, settings=examined.settings)
+        examined = examine(tx.rules, tx.state.salt, again, {})
+    team = _team(tx, upload)
+    exempt = upload.origin.source == "import" or upload.origin.rerun_of is not None
+    late = not exempt and tx.closed(examined.board, prepared.received_at)
+    identity = _identity(upload, examined)
+
+    if earlier := _earlier(tx, upload, team, examined.board, identity, late):
+        counts = {"ranked": earlier.ranked, "unranked": earlier.unranked}
+        return Receipt(status="duplicate", submission=earlier.id, board=earlier.board, team=team.name, **counts)
+    admit(tx, upload, team, examined.board, prepared.received_at)
+
+    submission = _store(tx, replace(prepared, examined=examined), team, identity, late)
+    receipt = _receipt(submission, team, examined, enter(tx, submission, team, examined.verdict))
+    if isinstance(upload.sender, Member) and upload.settings:
+        teams.remember_answers(tx, upload.sender, examined.board, examined.settings)
+    if upload.announce and (public := for_the_public(tx, receipt)):
+        news.post(tx, news.ResultNews(receipt=public, note=upload.note))
+    return receipt
+
+
+def refusal(contest: Contest, upload: Upload, error: RefusedError) -> Receipt:
+    """Put a refusal into a receipt."""
+    with contest.reading() as tx:
+        team = _existing_team(tx, upload)
+    asked = error if isinstance(error, UnansweredError) else None
+    return Receipt(
+        status="refused",
+        board=asked.board if asked else stated_board(tx.rules, upload.board, upload.channel) or "",
+        team=team.name if team else team_names.tidy(scrub_text(_wished_name(upload)))[: team_names.LONGEST_NAME],
+        problems=error.problems,
+        questions=asked.questions if asked else [],
+        code=error.code,
+        retry_at=error.retry_at if isinstance(error, RateLimitedError) else None,
+    )
+
+
+def for_the_public(tx: Transaction, receipt: Receipt) -> Receipt | None:
+    """Return what everyone may be told of a receipt, if anything."""
+    if receipt.status != "accepted" or receipt.submission is None or receipt.frozen or receipt.late:
+        return None
+    private: dict[str, object] = {"problems": [], "notes": [], "changes": []}
+    if tx.discreet(receipt.board):
+        private |= {"alerts": [], "reasons": {}}
+    return receipt.model_copy(update=private)
+
+
+def _wished_name(upload: Upload) -> str:
+    sender = upload.sender
+    return sender.name if isinstance(sender, Member) else sender if isinstance(sender, str) else "your team"
+
+
+def _existing_team(tx: Transaction, upload: Upload) -> Team | None:
+    match upload.sender:
+        case Member(id=member_id):
+            return stored_teams.of_member(tx.db, member_id)
+        case int(team_id):
+            return stored_teams.by_id(tx.db, team_id)
+        case str(name):
+            return stored_teams.by_key(tx.db, team_names.look(name))
+    return None
+
+
+def _team(tx: Transaction, upload: Upload) -> Team:
+    match upload.sender:
+        case Member() as member:
+            return teams.team_of(tx, member)
+        case str(name):
+            return team_names.named_or_new(tx, name)
+    return _existing_team(tx, upload) or team_names.new_team_like(tx, _wished_name(upload))
+
+
+def _identity(upload: Upload, examined: Examined) -> str:
+    origin = upload.origin
+    given = {field: str(value) for field, value in {**examined.settings, **origin.stamps}.items()}
+    way = f"{examined.board} {origin.source} {origin.code_sha256} {origin.commit} {match_key(given)}\n"
+    data = canonical_bytes(upload.data) if origin.source == "import" else upload.data
+    return sha256(way.encode() + data).hexdigest()
+
+
+def _earlier(tx: Transaction, upload: Upload, team: Team, board: str, identity: str, late: bool) -> Submission | None:
+    """Find the submission that this upload merely repeats."""
+    if upload.request and (delivered := submissions.find(tx.db, request=upload.request)):
+        return delivered[0]
+    if upload.origin.rerun_of is not None:
+        return None
+    same = [
+        each
+        for each in submissions.find(tx.db, identity=identity)
+        if each.team_id == team.id and each.status != "withdrawn" and (late or not each.late)
+    ]
+    if same and tx.board(board).keep == "latest" and upload.origin.source != "import":
+        latest = submissions.latest_standing(tx.db, team.id, board)
+        same = [each for each in same if each == latest or each.status == "disqualified"]
+    return same[-1] if same else None
+
+
+def _store(tx: Transaction, prepared: Prepared, team: Team, identity: str, late: bool) -> Submission:
+    upload, examined, origin = prepared.upload, prepared.examined, prepared.upload.origin
+    ranked = examined.verdict.rows.reason.count(None)
+    hidden = tx.cutoff is not None and prepared.received_at >= tx.cutoff
+    return submissions.create(
+        tx.db,
+        board=examined.board,
+        epoch=event.board_states(tx.db)[examined.board].epoch,
+        team_id=team.id,
+        member_id=upload.sender.id if isinstance(upload.sender, Member) else None,
+        submitted_at=upload.submitted_at or prepared.received_at,
+        received_at=prepared.received_at,
+        status="late" if late else "accepted",
+        late=late,
+        hidden=hidden,
+        metered=upload.metered,
+        sha256=submissions.keep_original(tx.db, upload.data),
+        identity=identity,
+        request=upload.request,
+        filename=upload.filename,
+        note=upload.note,
+        settings=examined.settings,
+        stamps=dict(origin.stamps),
+        source=origin.source,
+        run_url=origin.run_url,
+        commit=origin.commit,
+        code_sha256=origin.code_sha256,
+        rerun_of=origin.rerun_of,
+        ranked=ranked,
+        unranked=len(examined.verdict.rows) - ranked,
+        stamp=tx.state.revision if hidden else tx.touch(),
+    )
+
+
+def _receipt(submission: Submission, team: Team, examined: Examined, outcome: Outcome) -> Receipt:
+    verdict = examined.verdict
+    problems, notes = list(verdict.warnings), [*examined.notes, *outcome.notes]
+    reasons = Counter(filter(None, verdict.rows.reason))
+    if submission.late:
+        problems.append(Problem(where="board", message="This came after closing, so it is kept but not ranked."))
+        reasons = Counter({"late": len(verdict.rows)})
+    if (most := max((case.repetitions for entry in verdict.entries for case in entry.measurements), default=1)) > 1:
+        notes.append(
+            f"Rows that agree on cohort, variant and case are repetitions (up to {most}): their median counts."
+        )
+    return Receipt(
+        status="accepted",
+        submission=submission.id,
+        board=submission.board,
+        team=team.name,
+        ranked=len(verdict.rows) - reasons.total(),
+        unranked=reasons.total(),
+        problems=problems,
+        changes=outcome.changes,
+        alerts=outcome.alerts,
+        placings=outcome.placings,
+        notes=notes,
+        reasons=dict(reasons.most_common(_MOST_REASONS)),
+        late=submission.late,
+        frozen=submission.hidden,
+    )

@@ -1,0 +1,85 @@
+"""Teams by name: what a name may be, when two names look alike, and finding the team that one means."""
+
+import unicodedata
+from itertools import count
+
+from bot.contest.contest import Transaction
+from bot.store import teams
+from bot.store.teams import Team
+from schemas.problems import NotFoundError, RefusedError, quoted, suggest
+from schemas.scrub import scrub_text
+
+LONGEST_NAME = 100
+_JOINERS = "\u200c\u200d"  # invisible, but emoji and some scripts need them
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+_INVISIBLE_MARKS = ("VARIATION SELECTOR", "GRAPHEME JOINER", "KHMER VOWEL INHERENT")
+
+
+def tidy(name: str) -> str:
+    """Put a name on one line, without characters that hide or reorder text."""
+    spaced = " ".join(unicodedata.normalize("NFC", name).split())
+    shown = (char for char in spaced if (char.isprintable() and char not in _BLANK_LETTERS) or char in _JOINERS)
+    return " ".join("".join(shown).split())
+
+
+def look(name: str) -> str:
+    """Return a text that is equal for names that differ only in letter case, width or invisible characters."""
+    plain = unicodedata.normalize("NFKC", tidy(name)).casefold()
+    visible = "".join(char for char in plain if char not in _JOINERS and not _is_invisible_mark(char))
+    return unicodedata.normalize("NFKC", " ".join(visible.split()))
+
+
+def _is_invisible_mark(char: str) -> bool:
+    return not char.isascii() and any(kind in unicodedata.name(char, "") for kind in _INVISIBLE_MARKS)
+
+
+def checked(name: str) -> str:
+    """Return the tidy name, if a team may have it."""
+    name = tidy(name[: LONGEST_NAME * 10])
+    if not look(name) or len(name) > LONGEST_NAME:
+        raise RefusedError.at("team", f"A team's name needs 1 to {LONGEST_NAME} visible characters.")
+    if scrub_text(name) != name:
+        raise RefusedError.at("team", "Names are published, and this one holds an address or a secret. Choose another.")
+    return name
+
+
+def vacant(tx: Transaction, name: str, *, holder: int | None = None) -> str:
+    """Return the tidy name, unless it could pass for that of a team other than `holder`."""
+    name = checked(name)
+    other = teams.by_key(tx.db, look(name))
+    if other and other.id != holder:
+        raise RefusedError.at("team", f"There is already a team called {quoted(other.name)}. Choose another name.")
+    return name
+
+
+def vacant_like(tx: Transaction, wish: str) -> str:
+    """Make a team's name of one that nobody chose for it, such as a member's own: numbered if it is taken."""
+    stem = tidy(scrub_text(wish))[: LONGEST_NAME - 10]
+    stem = stem if look(stem) else "participant"
+    names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
+    return next(name for name in names if not teams.by_key(tx.db, look(name)))
+
+
+def new_team_like(tx: Transaction, wish: str, namesake: str | None = None) -> Team:
+    """Start a team under the vacant name that is nearest to the wish."""
+    name = vacant_like(tx, wish)
+    return teams.create(tx.db, name, look(name), namesake)
+
+
+def named(tx: Transaction, name: str) -> Team:
+    """Return the team that a name means, or say which there are."""
+    if team := teams.by_key(tx.db, look(name)):
+        return team
+    known = [team.name for team in teams.everyone(tx.db) if team.key]
+    raise NotFoundError.at("team", f"There is no team {quoted(name)}. {suggest(name, known)}")
+
+
+def named_or_new(tx: Transaction, name: str) -> Team:
+    """Return the team that an organizer names, starting it if need be. A merged team's name leads to its heir."""
+    name = checked(name)
+    if team := teams.by_key(tx.db, look(name)):
+        return team
+    for merged in teams.merged(tx.db):
+        if look(merged.name) == look(name):
+            return teams.by_id(tx.db, merged.id)
+    return teams.create(tx.db, name, look(name))

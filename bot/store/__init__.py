@@ -1,0 +1,1 @@
+"""Tables, queries and migrations, in SQL that SQLite and PostgreSQL both take."""

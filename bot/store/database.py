@@ -1,0 +1,124 @@
+"""Connections and transactions. Writers take turns, across threads and processes; readers see one moment."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, inspect, make_url, select, text
+from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, InterfaceError
+
+from bot.store.schema import REVISION
+from schemas.problems import UnavailableError, UsageError
+
+STORE_FILE = "podium.db"
+_WRITERS_LOCK = 0x706F6469756D
+_PATIENCE_SECONDS = 600  # behind a long `apply`, a late answer is better than a lost submission
+
+
+class Database:
+    """An event's store: a SQLite file in its folder, or PostgreSQL by URL."""
+
+    def __init__(self, folder: Path, url: str | None = None) -> None:
+        self.folder = folder
+        self.engine = _postgresql(url) if url else _sqlite(folder / STORE_FILE)
+        self.is_sqlite = not url
+        # SQLite's waiters poll, so threads queue here instead.
+        self._turn = threading.Lock()
+        self._migrate()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """Open a transaction that sees one consistent moment and blocks nobody."""
+        with self.connect() as db:
+            db.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield db
+
+    @contextmanager
+    def writing(self, *, keep: bool = True) -> Iterator[Connection]:
+        """Open the one writing transaction. It is durable on leaving, unless `keep` is false or it raises."""
+        with self._turn, self.connect() as db:
+            db.exec_driver_sql(
+                "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
+            )
+            yield db
+            if keep:
+                db.commit()
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        """Lend a connection, and put the database's failures into words that hold no credentials."""
+        try:
+            with self.engine.connect() as db:
+                yield db
+        except IntegrityError:
+            raise  # a fault of ours, not an outage
+        except (DatabaseError, InterfaceError) as error:
+            cause = str(error.orig) if self.is_sqlite else f"PostgreSQL gave {type(error.orig).__name__}"
+            advice = (
+                "Try again; nothing counts twice. If it goes on, an organizer should check the database and its disk."
+            )
+            raise UnavailableError.at("store", f"The store is not available ({cause}). {advice}") from error
+
+    def close(self) -> None:
+        """Close all connections."""
+        self.engine.dispose()
+
+    def _migrate(self) -> None:
+        with self.reading() as db:
+            known = inspect(db).has_table("alembic_version")
+            revision = db.scalar(text("SELECT version_num FROM alembic_version")) if known else ""
+        if revision == REVISION:
+            return
+        if revision > REVISION:
+            raise UsageError.at(
+                "store",
+                f"A newer Podium wrote this store (format {revision}; this one knows {REVISION}). Upgrade Podium.",
+            )
+        from bot.store.migrations import upgrade
+
+        with self.writing() as db:
+            upgrade(db)
+
+
+def add(db: Connection, table: Table, **values: Any) -> int:
+    """Insert a row under the next id, and return that id."""
+    number: int = (db.scalar(select(func.max(table.c.id))) or 0) + 1
+    db.execute(table.insert(), {"id": number, **values})
+    return number
+
+
+def _sqlite(file: Path) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        connect_args={"timeout": _PATIENCE_SECONDS, "isolation_level": None},
+        max_overflow=-1,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+
+    return engine
+
+
+def _postgresql(url: str) -> Engine:
+    wrong = UsageError.at(
+        "PODIUM_DATABASE_URL", "Give postgresql://USER:PASSWORD@HOST/DATABASE, or unset it for SQLite."
+    )
+    try:
+        address = make_url(url)
+    except (ArgumentError, ValueError):
+        raise wrong from None
+    if address.get_backend_name() not in ("postgresql", "postgres"):
+        raise wrong
+    return create_engine(
+        address.set(drivername="postgresql+psycopg"),
+        connect_args={"connect_timeout": 10},
+        max_overflow=-1,
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )

@@ -1,0 +1,133 @@
+"""Cohorts, and each entrant's result in each submission."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic_core import from_json
+from sqlalchemy import Connection, func, select
+
+from bot.store.database import add
+from bot.store.schema import cohorts, entries, fingerprints, standings, submissions, tracks
+from bot.store.standings import Entrant
+from schemas.labels import Labels
+from schemas.ranking import Result
+from schemas.receipts import Alert, Source
+from schemas.verdict import Measurement
+
+
+class Cohort(NamedTuple):
+    """A cohort's row."""
+
+    id: int
+    board: str
+    epoch: int
+    key: str
+    labels: Labels
+    unit: str | None
+    pool: Any
+
+
+class StoredEntry(NamedTuple):
+    """An entry, with what matters about its submission."""
+
+    submission_id: int
+    position: int
+    cohort_id: int
+    variant_key: str
+    variant: Labels
+    score: float | None
+    tradeoff: float | None
+    alerts: list[dict[str, str]]
+    team_id: int
+    submitted_at: datetime
+    source: Source
+    rerun_of: int | None
+    hidden: bool
+
+    @property
+    def entrant(self) -> Entrant:
+        """Whose entry it is."""
+        return Entrant(self.team_id, self.variant_key)
+
+    @property
+    def result(self) -> Result | None:
+        """What the ranking sees of it, if it is ranked."""
+        if self.score is None:
+            return None
+        return Result(self.score, self.submitted_at, self.submission_id, self.position, self.rerun_of)
+
+
+def find_cohorts(db: Connection, **equal: object) -> list[Cohort]:
+    """Return the cohorts whose columns have these values, the newest epoch first."""
+    query = select(cohorts).filter_by(**equal).order_by(cohorts.c.epoch.desc(), cohorts.c.id)
+    return [Cohort(*row) for row in db.execute(query)]
+
+
+def create_cohort(db: Connection, **values: Any) -> Cohort:
+    """Add a cohort."""
+    return Cohort(id=add(db, cohorts, **values), pool=None, **values)
+
+
+def keep_pool(db: Connection, cohort_id: int, pool: object) -> None:
+    """Store what a cohort has shown about its noise."""
+    db.execute(cohorts.update().where(cohorts.c.id == cohort_id), {"pool": pool})
+
+
+def create(db: Connection, new: Sequence[tuple[StoredEntry, bytes]]) -> None:
+    """Add entries, each with its measurements as JSON."""
+    own = [column.name for column in entries.c if column.name != "measurements"]
+    rows = [{name: getattr(entry, name) for name in own} | {"measurements": measured} for entry, measured in new]
+    db.execute(entries.insert(), rows)
+
+
+def keep_alerts(db: Connection, entry: StoredEntry, alerts: Sequence[Alert]) -> None:
+    """Store the alerts that an entry raised."""
+    db.execute(
+        entries.update().filter_by(submission_id=entry.submission_id, position=entry.position), {"alerts": alerts}
+    )
+
+
+def find(db: Connection, **equal: object) -> list[StoredEntry]:
+    """Return the entries whose own or submission's columns have these values, in the order of receipt."""
+    columns = {column.name: column for column in (*submissions.c, *entries.c)}
+    query = select(*(columns[name] for name in StoredEntry._fields)).join_from(submissions, entries)
+    query = query.where(*(columns[name] == value for name, value in equal.items()))
+    return [StoredEntry(*row) for row in db.execute(query.order_by(submissions.c.id, entries.c.position))]
+
+
+def measurements(db: Connection, entry: StoredEntry) -> list[Measurement]:
+    """Return an entry's cases."""
+    query = select(entries.c.measurements).filter_by(submission_id=entry.submission_id, position=entry.position)
+    return [Measurement(**fields) for fields in from_json(db.execute(query).scalar_one())]
+
+
+def keep_fingerprints(db: Connection, submission: int, marks: Collection[int]) -> None:
+    """Store the fingerprints of a submission's measurements."""
+    db.execute(fingerprints.insert(), [{"fingerprint": mark, "submission_id": submission} for mark in marks])
+
+
+def most_alike(db: Connection, marks: Collection[int], board: str, other_than: int) -> tuple[int, int] | None:
+    """Return the submission of another team that shares most of these fingerprints, and how many."""
+    shared = func.count()
+    query = (
+        select(fingerprints.c.submission_id, shared)
+        .where(fingerprints.c.fingerprint.in_(marks))
+        .group_by(fingerprints.c.submission_id)
+        .subquery()
+    )
+    # Filtering outside the grouping makes both databases start from the few fingerprints, not from the board.
+    alike = select(query).join(submissions, submissions.c.id == query.c.submission_id)
+    alike = alike.where(submissions.c.board == board, submissions.c.team_id != other_than)
+    row = db.execute(alike.order_by(query.c[1].desc(), query.c.submission_id).limit(1)).first()
+    return (row[0], row[1]) if row else None
+
+
+def forget_board(db: Connection, board: str) -> None:
+    """Delete a board's cohorts and all that hangs on them."""
+    own_cohorts = select(cohorts.c.id).where(cohorts.c.board == board)
+    for table in (standings, tracks, entries):
+        db.execute(table.delete().where(table.c.cohort_id.in_(own_cohorts)))
+    own_submissions = select(submissions.c.id).where(submissions.c.board == board)
+    db.execute(fingerprints.delete().where(fingerprints.c.submission_id.in_(own_submissions)))
+    db.execute(cohorts.delete().where(cohorts.c.board == board))

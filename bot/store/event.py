@@ -1,0 +1,88 @@
+"""The event's own state, its boards' state, and the audit log."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from bot.store.database import add
+from bot.store.schema import actions, boards, event, submissions
+
+
+class State(NamedTuple):
+    """The event's one row."""
+
+    id: int
+    salt: str
+    rules: str
+    revision: int
+    frozen_at: datetime | None
+    revealed_at: datetime | None
+    trouble: dict[str, Any] | None
+
+
+class BoardState(NamedTuple):
+    """What organizers change about a board without editing its rules."""
+
+    name: str
+    epoch: int
+    paused: str | None
+
+
+class LoggedAction(NamedTuple):
+    """A line of the audit log."""
+
+    at: datetime
+    who: str
+    action: str
+    what: str
+    why: str
+
+
+def state(db: Connection) -> State | None:
+    """Return the event's state, or None in a new store."""
+    row = db.execute(select(event)).first()
+    return State(*row) if row else None
+
+
+def begin(db: Connection, salt: str, rules: str) -> None:
+    """Give a new store its event."""
+    add(db, event, salt=salt, rules=rules, revision=0)
+
+
+def update(db: Connection, **values: Any) -> None:
+    """Change the event's state."""
+    db.execute(event.update(), values)
+
+
+def board_states(db: Connection) -> dict[str, BoardState]:
+    """Return the state of every board that the event ever had."""
+    return {row.name: BoardState(*row) for row in db.execute(select(boards))}
+
+
+def add_board(db: Connection, name: str) -> None:
+    """Start a board in its first epoch."""
+    db.execute(boards.insert(), {"name": name, "epoch": 1})
+
+
+def update_board(db: Connection, name: str, **values: Any) -> None:
+    """Change a board's state."""
+    db.execute(boards.update().where(boards.c.name == name), values)
+
+
+def log(db: Connection, line: LoggedAction, *, public: bool, submission: int | None) -> None:
+    """Add a line to the audit log."""
+    add(db, actions, **line._asdict(), public=public, submission_id=submission)
+
+
+def audit_log(db: Connection, *, public_only: bool) -> list[LoggedAction]:
+    """Return the audit log, oldest first. What concerns a hidden submission is not public yet."""
+    query = select(*actions.c[LoggedAction._fields]).order_by(actions.c.id)
+    if public_only:
+        query = query.outerjoin(submissions).where(actions.c.public, submissions.c.hidden.is_not(True))
+    return [LoggedAction(*row) for row in db.execute(query)]
+
+
+def reword_log(db: Connection, old: str, new: str) -> None:
+    """Replace a text wherever the audit log has it."""
+    db.execute(actions.update().values({column: func.replace(column, old, new) for column in actions.c["what", "why"]}))

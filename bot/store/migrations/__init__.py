@@ -1,0 +1,12 @@
+"""Alembic migrations. They run by themselves when a store is opened."""
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Connection
+
+
+def upgrade(db: Connection) -> None:
+    """Bring a store up to date, inside the caller's transaction."""
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", "bot.store:migrations")
+    command.upgrade(config, "head")

@@ -1,0 +1,262 @@
+"""The tables. A change here needs a migration in `migrations/versions`, and a new `REVISION`.
+
+Writers take turns, so ids are simply the highest plus one: they have no gaps, and move between databases as they are.
+"""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
+
+from bot.store.columns import Instant, Json, Packed
+
+REVISION = "0001"
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, primary_key=True, autoincrement=False)
+
+
+def _entrant_key() -> list[Column[Any]]:
+    return [
+        Column("cohort_id", ForeignKey("cohorts.id"), primary_key=True),
+        Column("team_id", ForeignKey("teams.id"), primary_key=True),
+        Column("variant_key", Text, primary_key=True),
+    ]
+
+
+# The event
+
+event = Table(
+    "event",
+    metadata,
+    _id(),
+    Column("salt", Text, nullable=False),  # makes host names' pseudonyms stable, and unguessable
+    Column("rules", Text, nullable=False),  # the rules in force
+    Column("revision", Integer, nullable=False),  # rises with every change that the dataset may show
+    Column("frozen_at", Instant),
+    Column("revealed_at", Instant),
+    Column("trouble", Json),  # why publishing is failing
+)
+
+boards = Table(
+    "boards",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("epoch", Integer, nullable=False),
+    Column("paused", Text),  # the reason
+)
+
+actions = Table(
+    "actions",
+    metadata,
+    _id(),
+    Column("at", Instant, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("what", Text, nullable=False),
+    Column("why", Text, nullable=False),
+    Column("public", Boolean, nullable=False),
+    Column("submission_id", ForeignKey("submissions.id")),
+)
+
+# People
+
+teams = Table(
+    "teams",
+    metadata,
+    _id(),
+    Column("name", Text, nullable=False),
+    Column("key", Text, unique=True),  # the name as it looks; null once the team is merged away
+    Column("merged_into", Integer),
+    Column("banned", Text),  # the reason
+    Column("namesake", Text),  # the member whose own name it bears
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("id", Text, primary_key=True),  # Discord's
+    Column("name", Text, nullable=False),
+    Column("team_id", ForeignKey("teams.id"), nullable=False, index=True),
+    Column("muted", Boolean, nullable=False),
+    Column("answers", Json, nullable=False),  # for each board, the cohort fields that the member chose from a menu
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("team_id", ForeignKey("teams.id"), primary_key=True),
+    Column("member_id", Text, primary_key=True),
+)
+
+# Whoever leaves a team stays charged with what it had spent until then.
+debts = Table(
+    "debts",
+    metadata,
+    _id(),
+    Column("team_id", ForeignKey("teams.id"), nullable=False, index=True),
+    Column("spent_by", ForeignKey("teams.id"), nullable=False),
+    Column("until", Instant, nullable=False),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("member_id", ForeignKey("members.id"), unique=True),
+    Column("runner", Text, unique=True),  # the name of an organizer's runner token
+    Column("roles", Json, nullable=False),
+    Column("created_at", Instant, nullable=False),
+)
+
+# Submissions: the truth
+
+originals = Table(
+    "originals",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    Column("data", Packed, nullable=False),
+)
+
+submissions = Table(
+    "submissions",
+    metadata,
+    _id(),
+    Column("board", ForeignKey("boards.name"), nullable=False),
+    Column("epoch", Integer, nullable=False),
+    Column("team_id", ForeignKey("teams.id"), nullable=False),
+    Column("member_id", Text),
+    Column("submitted_at", Instant, nullable=False),  # as `received_at`, unless an imported file says otherwise
+    Column("received_at", Instant, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("late", Boolean, nullable=False),
+    Column("hidden", Boolean, nullable=False),  # received during a freeze that hasn't been revealed
+    Column("metered", Boolean, nullable=False),  # counts towards the hourly limit
+    Column("sha256", ForeignKey("originals.sha256"), nullable=False),
+    Column("identity", Text, nullable=False),  # the bytes and the way they were sent, for duplicates
+    Column("request", Text, unique=True),  # the door's own id, so that a request delivered twice counts once
+    Column("filename", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("settings", Json, nullable=False),
+    Column("stamps", Json, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("run_url", Text),
+    Column("commit", Text),
+    Column("code_sha256", Text),
+    Column("rerun_of", Integer),
+    Column("ranked", Integer, nullable=False),
+    Column("unranked", Integer, nullable=False),
+    Column("stamp", Integer, nullable=False),  # the event's revision when it last changed
+    Index(None, "team_id", "board", "id"),
+    Index(None, "team_id", "received_at"),
+    Index(None, "identity"),
+    Index(None, "board"),
+)
+
+# Uploads that wait for their sender's answer to a question.
+held_uploads = Table(
+    "held_uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("member_id", Text, nullable=False),
+    Column("received_at", Instant, nullable=False),
+    Column("upload", Json, nullable=False),
+    Column("data", Packed, nullable=False),
+)
+
+# What the rules make of the submissions. `apply` can rebuild all of it from the originals.
+
+judged_rows = Table(
+    "judged_rows",
+    metadata,
+    Column("submission_id", ForeignKey("submissions.id"), primary_key=True),
+    Column("data", Packed, nullable=False),
+)
+
+cohorts = Table(
+    "cohorts",
+    metadata,
+    _id(),
+    Column("board", ForeignKey("boards.name"), nullable=False),
+    Column("epoch", Integer, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("labels", Json, nullable=False),
+    Column("unit", Text),
+    Column("pool", Json),  # what its entrants have shown about the noise
+    Index(None, "board", "epoch", "key", unique=True),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("submission_id", ForeignKey("submissions.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("cohort_id", ForeignKey("cohorts.id"), nullable=False, index=True),
+    Column("variant_key", Text, nullable=False),
+    Column("variant", Json, nullable=False),
+    Column("score", Double),
+    Column("tradeoff", Double),
+    Column("alerts", Json, nullable=False),
+    Column("measurements", Packed, nullable=False),
+)
+
+# Public at all times: a hidden submission never touches it.
+standings = Table(
+    "standings",
+    metadata,
+    *_entrant_key(),
+    Column("variant", Json, nullable=False),
+    Column("score", Double, nullable=False),
+    Column("submitted_at", Instant, nullable=False),
+    Column("submission_id", ForeignKey("submissions.id"), nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("rerun", Boolean, nullable=False),  # the score is the median of the finale's reruns
+    Column("tradeoff", Double),
+    Column("noise", Json),
+)
+
+# What alerts remember of each entrant.
+tracks = Table("tracks", metadata, *_entrant_key(), Column("track", Json))
+
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    Column("fingerprint", BigInteger, primary_key=True),
+    Column("submission_id", ForeignKey("submissions.id"), primary_key=True),
+)
+
+# What must still happen, and what has been published
+
+news = Table(
+    "news",
+    metadata,
+    _id(),
+    Column("kind", Text, nullable=False),
+    Column("topic", Text, index=True),  # later news on the same topic is merged in while this waits
+    Column("item", Json, nullable=False),
+    Column("batch", Text),  # set once it is being sent
+    Column("at", Instant, nullable=False),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    _id(),
+    Column("snapshot", Text, unique=True),
+    Column("created_at", Instant, nullable=False),
+    Column("state", Text, nullable=False),  # what it was built from, to tell cheaply whether anything changed
+    Column("repo", Text),
+    Column("sent_at", Instant),
+    Column("manifest", Text, nullable=False),
+    Column("leaderboards", Json),  # of a snapshot
+)

@@ -1,0 +1,156 @@
+"""Submissions, their original bytes and their judged rows."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic_core import from_json, to_json
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from bot.store import teams
+from bot.store.database import add
+from bot.store.schema import boards, judged_rows, originals, submissions
+from schemas.board import Scalar
+from schemas.receipts import Source, SubmissionStatus
+from schemas.verdict import Rows
+
+_AT_ONCE = 500  # keeps a query's parameters under both databases' limits
+
+
+class Submission(NamedTuple):
+    """A submission's row; `schema.py` explains the columns."""
+
+    id: int
+    board: str
+    epoch: int
+    team_id: int
+    member_id: str | None
+    submitted_at: datetime
+    received_at: datetime
+    status: SubmissionStatus
+    late: bool
+    hidden: bool
+    metered: bool
+    sha256: str
+    identity: str
+    request: str | None
+    filename: str
+    note: str
+    settings: dict[str, Scalar]
+    stamps: dict[str, Scalar]
+    source: Source
+    run_url: str | None
+    commit: str | None
+    code_sha256: str | None
+    rerun_of: int | None
+    ranked: int
+    unranked: int
+    stamp: int
+
+
+def create(db: Connection, **values: Any) -> Submission:
+    """Add a submission."""
+    return Submission(id=add(db, submissions, **values), **values)
+
+
+def update(db: Connection, ids: Sequence[int], **values: Any) -> None:
+    """Change these submissions."""
+    for start in range(0, len(ids), _AT_ONCE):
+        db.execute(submissions.update().where(submissions.c.id.in_(ids[start : start + _AT_ONCE])), values)
+
+
+def restamp(db: Connection, team_id: int, stamp: int) -> None:
+    """Mark all of a team's submissions as changed."""
+    db.execute(submissions.update().where(submissions.c.team_id == team_id), {"stamp": stamp})
+
+
+def find(db: Connection, *, newest: int | None = None, **equal: object) -> list[Submission]:
+    """Return the submissions whose columns have these values, oldest first; or just the few newest, newest first."""
+    order = submissions.c.id.desc() if newest else submissions.c.id
+    return [
+        Submission(*row) for row in db.execute(select(submissions).filter_by(**equal).order_by(order).limit(newest))
+    ]
+
+
+def by_ids(db: Connection, ids: Sequence[int]) -> Iterator[Submission]:
+    """Yield these submissions, in this order."""
+    for start in range(0, len(ids), _AT_ONCE):
+        wanted = ids[start : start + _AT_ONCE]
+        found = {
+            row.id: Submission(*row) for row in db.execute(select(submissions).where(submissions.c.id.in_(wanted)))
+        }
+        yield from (found[number] for number in wanted)
+
+
+def latest_standing(db: Connection, team_id: int, board: str) -> Submission | None:
+    """Return the team's most recently submitted file on a board, among those that it hasn't withdrawn."""
+    query = select(submissions).filter_by(team_id=team_id, board=board).where(submissions.c.status != "withdrawn")
+    row = db.execute(query.order_by(submissions.c.submitted_at.desc(), submissions.c.id.desc()).limit(1)).first()
+    return Submission(*row) if row else None
+
+
+def public_listing(db: Connection) -> Sequence[Sequence[Any]]:
+    """Return the id, board, row count and stamp of every submission that is not hidden, oldest first."""
+    columns = submissions.c.id, submissions.c.board, submissions.c.ranked + submissions.c.unranked, submissions.c.stamp
+    return db.execute(select(*columns).where(~submissions.c.hidden).order_by(submissions.c.id)).all()
+
+
+def misplaced(db: Connection, cutoff: datetime | None) -> list[Submission]:
+    """Return the submissions whose `hidden` mark disagrees with this cutoff."""
+    wrong: ColumnElement[bool] = submissions.c.hidden
+    if cutoff:
+        wrong = submissions.c.hidden != (submissions.c.received_at >= cutoff)
+    return [Submission(*row) for row in db.execute(select(submissions).where(wrong))]
+
+
+def entered_boards(db: Connection) -> list[str]:
+    """Return the boards that have any submission."""
+    return list(db.scalars(select(boards.c.name).where(select(submissions).filter_by(board=boards.c.name).exists())))
+
+
+def count_by_board(db: Connection) -> dict[str, int]:
+    """Count the submissions of each board that has any."""
+    return dict(db.execute(select(submissions.c.board, func.count()).group_by(submissions.c.board)).all())
+
+
+def metered_since(db: Connection, team_id: int, since: datetime) -> list[datetime]:
+    """Return the times of the submissions that count against a team's hourly limit, oldest first."""
+    received = submissions.c.received_at
+    charged = teams.charged_to(db, team_id, submissions.c.team_id, received)
+    return list(db.scalars(select(received).where(charged, received > since, submissions.c.metered).order_by(received)))
+
+
+def is_original(db: Connection, sha256: str) -> bool:
+    """Tell whether bytes with this hash are stored."""
+    return db.scalar(select(originals.c.sha256).where(originals.c.sha256 == sha256)) is not None
+
+
+def keep_original(db: Connection, data: bytes) -> str:
+    """Store bytes once, and return their SHA-256."""
+    sha256 = hashlib.sha256(data).hexdigest()
+    if not is_original(db, sha256):
+        db.execute(originals.insert(), {"sha256": sha256, "data": data})
+    return sha256
+
+
+def original(db: Connection, sha256: str) -> bytes:
+    """Return stored bytes."""
+    data: bytes = db.execute(select(originals.c.data).where(originals.c.sha256 == sha256)).scalar_one()
+    return data
+
+
+def keep_rows(db: Connection, submission: int, rows: Rows) -> None:
+    """Store a submission's judged rows."""
+    db.execute(judged_rows.insert(), {"submission_id": submission, "data": to_json(rows)})
+
+
+def forget_rows(db: Connection, submission: int) -> None:
+    """Delete a submission's judged rows, to make room for others."""
+    db.execute(judged_rows.delete().filter_by(submission_id=submission))
+
+
+def rows_of(db: Connection, submission: int) -> Rows:
+    """Return a submission's judged rows."""
+    query = select(judged_rows.c.data).where(judged_rows.c.submission_id == submission)
+    return Rows(**from_json(db.execute(query).scalar_one()))

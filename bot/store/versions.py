@@ -1,0 +1,66 @@
+"""The dataset's versions, snapshots among them."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from bot.store.schema import versions
+
+
+class Version(NamedTuple):
+    """A version's row, without its two large columns."""
+
+    id: int
+    snapshot: str | None
+    created_at: datetime
+    state: str
+    repo: str | None
+    sent_at: datetime | None
+
+    @property
+    def name(self) -> str:
+        """Its tag."""
+        return f"v{self.id}"
+
+
+_LISTED = select(*versions.c[Version._fields])
+
+
+def create(db: Connection, number: int, **values: Any) -> None:
+    """Add a version."""
+    db.execute(versions.insert(), {"id": number, **values})
+
+
+def update(db: Connection, version: int, **values: Any) -> None:
+    """Change a version."""
+    db.execute(versions.update().where(versions.c.id == version), values)
+
+
+def latest(db: Connection) -> Version | None:
+    """Return the newest version."""
+    row = db.execute(_LISTED.order_by(versions.c.id.desc()).limit(1)).first()
+    return Version(*row) if row else None
+
+
+def unsent(db: Connection) -> list[Version]:
+    """Return the versions that are built but not yet out, oldest first."""
+    return [Version(*row) for row in db.execute(_LISTED.where(versions.c.sent_at.is_(None)).order_by(versions.c.id))]
+
+
+def snapshots(db: Connection) -> list[Version]:
+    """Return the named versions, oldest first."""
+    return [
+        Version(*row) for row in db.execute(_LISTED.where(versions.c.snapshot.is_not(None)).order_by(versions.c.id))
+    ]
+
+
+def manifest(db: Connection, version: int) -> str:
+    """Return the publisher's record of a version's files."""
+    text: str = db.execute(select(versions.c.manifest).where(versions.c.id == version)).scalar_one()
+    return text
+
+
+def leaderboards(db: Connection, version: int) -> list[dict[str, Any]]:
+    """Return a snapshot's standings, as JSON."""
+    return db.scalar(select(versions.c.leaderboards).where(versions.c.id == version)) or []

@@ -1,0 +1,75 @@
+"""An imported submission's own bytes: its team, time and rows, cut out of the file that held many.
+
+They are two lines of JSON. The first is canonical, so it stays the same when the file gains other rows or fields.
+The second holds what else the reader knew, so that `apply` can judge the rows as if from the file.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from schemas.tables import Document, Table
+
+
+def select(table: Table, rows: Sequence[int]) -> Table:
+    """Return some of a table's rows."""
+
+    def cut(columns: Any) -> Any:
+        return {name: [values[row] for row in rows] for name, values in columns.items()}
+
+    places = [table.places[row] for row in rows]
+    cells = cut(table.columns), places, table.place_word, cut(table.written), cut(table.units)
+    return Table(table.name, *cells, table.repeated, table.decimal)
+
+
+def joined(pieces: Sequence[Table]) -> Table:
+    """Put pieces of one table together again. A field that a piece lacks is null there."""
+
+    def stack(attribute: str) -> Any:
+        sources = [getattr(piece, attribute) for piece in pieces]
+        stacked: dict[str, list[Any]] = {name: [] for source in sources for name in source}
+        for piece, source in zip(pieces, sources, strict=True):
+            for name, values in stacked.items():
+                values += source.get(name) or [None] * len(piece)
+        return stacked
+
+    first = pieces[0]
+    if len(pieces) == 1:
+        return first
+    places = [place for piece in pieces for place in piece.places]
+    repeated = {name for piece in pieces for name in piece.repeated}
+    marks = {piece.decimal for piece in pieces} - {None}
+    decimal = "?" if len(marks) > 1 else next(iter(marks), None)
+    return Table(
+        first.name, stack("columns"), places, first.place_word, stack("written"), stack("units"), repeated, decimal
+    )
+
+
+def dump_part(team: str, time: datetime | None, document: Document) -> bytes:
+    """Return the bytes of one imported submission."""
+    rows, context = [], []
+    for table in document.tables:
+        filled = {name: values for name, values in sorted(table.columns.items()) if values.count(None) < len(values)}
+        rows.append(filled)
+        context.append(vars(table) | {"columns": list(table.columns), "repeated": sorted(table.repeated)})
+    own = {"rows": rows, "team": team, "time": time}
+    return (
+        to_json(own) + b"\n" + to_json({"format": document.format, "from_tool": document.from_tool, "tables": context})
+    )
+
+
+def load_part(data: bytes) -> Document:
+    """Read what `dump_part` wrote."""
+    own, context = map(from_json, data.split(b"\n"))
+    tables = []
+    for filled, known in zip(own["rows"], context["tables"], strict=True):
+        columns = {name: filled.get(name) or [None] * len(known["places"]) for name in known["columns"]}
+        tables.append(Table(**known | {"columns": columns, "repeated": set(known["repeated"])}))
+    return Document(context["format"], tables, context["from_tool"])
+
+
+def canonical_bytes(data: bytes) -> bytes:
+    """Return the line of a part that tells whether it has been imported before."""
+    return data.partition(b"\n")[0]
