@@ -260,3 +260,42 @@ versions = Table(
     Column("manifest", Text, nullable=False),
     Column("leaderboards", Json),  # of a snapshot
 )
+
+# Runs
+
+runs = Table(
+    "runs",
+    metadata,
+    _id(),
+    Column("key", Text, nullable=False),  # names it on another machine
+    Column("request", Text, unique=True),
+    Column("board", ForeignKey("boards.name"), nullable=False),
+    Column("team_id", ForeignKey("teams.id"), nullable=False),  # may since have been merged into another
+    Column("member_id", Text),
+    Column("received_at", Instant, nullable=False, index=True),
+    Column("state", Text, nullable=False, index=True),
+    Column("target", Text),
+    Column("practice", Boolean, nullable=False),
+    Column("metered", Boolean, nullable=False),  # a member asked for it, so quotas and approval apply
+    Column("announce", Boolean, nullable=False),
+    Column("rerun_of", Integer),
+    Column("filename", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("repository", Text),
+    Column("ref", Text),
+    Column("commit", Text),
+    Column("code_sha256", ForeignKey("originals.sha256")),
+    Column("reply_to", Json),  # the door's way back to the sender, until the end is told
+    Column("told", Text),  # the state that the door last told
+    Column("turn", Integer),  # when a worker last took it, counted among all runs
+    Column("attempts", Integer, nullable=False),  # how often it was taken and not put back
+    Column("trail", Json),  # how far it has come on another machine
+    Column("started_at", Instant),
+    Column("ended_at", Instant),
+    Column("given_back", Boolean, nullable=False),  # it spends no quota
+    Column("submission_id", ForeignKey("submissions.id")),
+    Column("failure", Text),
+    Column("receipt", Json),
+    Column("log", Text),
+    Column("scoring_log", Text),
+)

@@ -1,0 +1,125 @@
+"""Runs: the queue, and what became of each. Their code is kept among the originals."""
+
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from bot.store.database import add
+from bot.store.schema import runs, teams
+from bot.store.teams import charged_to
+
+State = Literal["pinning", "approval", "queued", "running", "cancelling", "done", "failed", "cancelled", "rejected"]
+UNFINISHED: tuple[State, ...] = ("pinning", "approval", "queued", "running", "cancelling")
+
+# A run keeps the team that asked for it, and belongs to whichever team that one has become part of.
+_OWNER = func.coalesce(teams.c.merged_into, teams.c.id)
+_ENDING = ("receipt", "log", "scoring_log")
+
+
+class StoredRun(NamedTuple):
+    """A run's row without its ending, with the team that it now belongs to; `schema.py` explains the columns."""
+
+    id: int
+    key: str
+    request: str | None
+    board: str
+    team_id: int
+    member_id: str | None
+    received_at: datetime
+    state: State
+    target: str | None
+    practice: bool
+    metered: bool
+    announce: bool
+    rerun_of: int | None
+    filename: str
+    note: str
+    repository: str | None
+    ref: str | None
+    commit: str | None
+    code_sha256: str | None
+    reply_to: Any
+    told: State | None
+    turn: int | None
+    attempts: int
+    trail: dict[str, Any] | None
+    started_at: datetime | None
+    ended_at: datetime | None
+    given_back: bool
+    submission_id: int | None
+    failure: str | None
+
+
+class Ending(NamedTuple):
+    """The bulky part of a run's row."""
+
+    receipt: dict[str, Any] | None
+    log: str | None
+    scoring_log: str | None
+
+
+def create(db: Connection, **values: Any) -> StoredRun:
+    """Add a run."""
+    return find(db, id=add(db, runs, attempts=0, given_back=False, **values))[0]
+
+
+def update(db: Connection, run_id: int, **values: Any) -> StoredRun:
+    """Change a run, and return it."""
+    db.execute(runs.update().where(runs.c.id == run_id), values)
+    return find(db, id=run_id)[0]
+
+
+def find(db: Connection, *, newest: int | None = None, **equal: object) -> list[StoredRun]:
+    """Return the runs whose columns have these values, oldest first; or just the few newest, newest first."""
+    return _where(db, *(_column(name) == value for name, value in equal.items()), newest=newest)
+
+
+def unfinished(db: Connection) -> list[StoredRun]:
+    """Return the runs that have not ended, oldest first."""
+    return _where(db, runs.c.state.in_(UNFINISHED))
+
+
+def untold(db: Connection) -> list[StoredRun]:
+    """Return the runs whose door has not yet told their present state."""
+    return _where(db, runs.c.reply_to.is_not(None), runs.c.told.is_distinct_from(runs.c.state))
+
+
+def metered_since(db: Connection, team_id: int, since: datetime) -> list[StoredRun]:
+    """Return the runs that a team is charged with, those given back included."""
+    charged = charged_to(db, team_id, _OWNER, runs.c.received_at)
+    return _where(db, charged, runs.c.metered, runs.c.received_at > since)
+
+
+def ending(db: Connection, run_id: int) -> Ending:
+    """Return a run's receipt and logs."""
+    return Ending(*db.execute(select(*runs.c[_ENDING]).where(runs.c.id == run_id)).one())
+
+
+def next_turn(db: Connection) -> int:
+    """Return a turn that is later than all so far."""
+    return (db.scalar(select(func.max(runs.c.turn))) or 0) + 1
+
+
+def last_turns(db: Connection) -> list[tuple[str, str | None, int, int]]:
+    """Return each board, target and team that has had a machine, with its last turn, the earliest first."""
+    group, last = (runs.c.board, runs.c.target, _OWNER), func.max(runs.c.turn)
+    query = select(*group, last).join_from(runs, teams).where(runs.c.started_at.is_not(None))
+    return list(db.execute(query.group_by(*group).order_by(last)).tuples())
+
+
+def forget_member(db: Connection, member_id: str) -> None:
+    """Remove from a member's runs who they are, and what they typed."""
+    theirs = runs.update().where(runs.c.member_id == member_id)
+    db.execute(theirs.where(runs.c.state.not_in(UNFINISHED)), {"repository": None, "ref": None})
+    db.execute(theirs, {"member_id": None, "reply_to": None, "note": "", "filename": "", "log": None})
+
+
+def _column(name: str) -> ColumnElement[Any]:
+    return _OWNER if name == "team_id" else runs.c[name]
+
+
+def _where(db: Connection, *conditions: ColumnElement[bool], newest: int | None = None) -> list[StoredRun]:
+    query = select(*map(_column, StoredRun._fields)).join_from(runs, teams).where(*conditions)
+    order = runs.c.id.desc() if newest else runs.c.id
+    return [StoredRun(*row) for row in db.execute(query.order_by(order).limit(newest))]
