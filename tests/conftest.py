@@ -1,10 +1,14 @@
-"""Keeps every client on loopback. The Hub's clients read these variables once, so they are set before any import."""
+"""Fixtures for all tests. The Hub's clients read their variables once, so those are set before any import."""
 
 import os
 import socket
 import tempfile
+from contextlib import ExitStack
 
 import pytest
+
+from bot.contest.opening import open_event
+from tests.playing import Clock, require, rules
 
 
 def free_port():
@@ -37,3 +41,47 @@ def hub():
     datasets.config.USE_PARQUET_EXPORT = False  # or a load of `main` asks another host
     with HubStandIn(HUB_PORT) as standin:
         yield standin
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.standins.postgres import PostgresServer, programs
+
+    require(programs(), "PostgreSQL's server programs are not installed")
+    with PostgresServer() as server:
+        yield server
+
+
+@pytest.fixture
+def database_url():
+    """SQLite. The store's and the core's tests replace this with `both_databases`."""
+    return
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def both_databases(request):
+    return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def start(tmp_path, database_url, clock):
+    """Write an event.toml and open the event. Calling it again opens the same event under edited rules."""
+    folder = tmp_path / "event"
+    folder.mkdir(exist_ok=True)
+    with ExitStack() as opened:
+
+        def start(text=None):
+            (folder / "event.toml").write_text(text or rules(), encoding="utf-8")
+            return opened.enter_context(open_event(folder, database_url=database_url, clock=clock))
+
+        yield start
+
+
+@pytest.fixture
+def contest(start):
+    return start()

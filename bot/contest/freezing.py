@@ -4,12 +4,23 @@ A submission received from the cutoff on is stored as hidden. It never touches t
 view starts from those or asks for submissions that aren't hidden, so no door needs to know about the freeze.
 """
 
+from pydantic import BaseModel
+
 from bot.contest import news
 from bot.contest.contest import Contest
 from bot.contest.people import Organizer, audit
+from bot.contest.publishing import publish
 from bot.contest.rescoring import follow_cutoff
-from schemas.problems import RefusedError
+from schemas.problems import PodiumError, Problem, RefusedError
 from schemas.receipts import Change
+
+
+class Revealed(BaseModel):
+    """How the reveal moved the standings, and its version. Without one, `problems` says what holds it up."""
+
+    changes: list[Change]
+    version: str | None
+    problems: list[Problem]
 
 
 def freeze(contest: Contest, organizer: Organizer, why: str = "") -> None:
@@ -34,8 +45,8 @@ def announce_scheduled_freeze(contest: Contest) -> None:
             news.post(tx, news.FreezeNews(revealed=False))
 
 
-def reveal(contest: Contest, organizer: Organizer, why: str = "") -> list[Change]:
-    """End the freeze: everything hidden counts in public, and the standings are announced. The caller publishes."""
+def reveal(contest: Contest, organizer: Organizer, why: str = "") -> Revealed:
+    """End the freeze: everything hidden counts in public, and the standings are announced and published."""
     with contest.writing() as tx:
         open_ended = any(tx.held_back(board) and not tx.rules.closes(board) for board in tx.rules.boards)
         if not tx.frozen and not open_ended:
@@ -43,4 +54,8 @@ def reveal(contest: Contest, organizer: Organizer, why: str = "") -> list[Change
         tx.change(frozen_at=None, revealed_at=tx.now)
         audit(tx, organizer, "reveal", "Revealed the standings.", why, public=True)
         news.post(tx, news.FreezeNews(revealed=True))
-        return follow_cutoff(tx)
+        changes = follow_cutoff(tx)
+    try:
+        return Revealed(changes=changes, version=publish(contest).version, problems=[])
+    except PodiumError as error:
+        return Revealed(changes=changes, version=None, problems=error.problems)

@@ -1,0 +1,32 @@
+"""`podium backup` and `podium restore`."""
+
+from pathlib import Path
+
+import click
+
+from bot.cli.options import EXISTING_FILE, NEW_FILE, at_terminal, event_option, on_event
+from bot.cli.output import answer, json_option, progress_bar
+from bot.contest import backups
+from bot.contest.contest import Contest
+
+
+@click.command()
+@click.argument("file", type=NEW_FILE)
+@json_option
+@on_event
+def backup(contest: Contest, file: Path) -> None:
+    """Write the rules, the store, the originals and every version to FILE. The event can go on meanwhile."""
+    with progress_bar("Backing up"):
+        backups.backup(contest, at_terminal(), file)
+    answer({"file": file.resolve()}, [f"Wrote {file}. It holds the unscrubbed originals, so keep it private."])
+
+
+@click.command()
+@click.argument("file", type=EXISTING_FILE)
+@event_option
+@json_option
+def restore(file: Path, folder: Path) -> None:
+    """Unpack the backup in FILE into a folder, and a database, that hold no event."""
+    with progress_bar("Restoring"):
+        backups.restore(file, folder)
+    answer({"event": folder.resolve()}, [f"Restored the event to {folder}."])

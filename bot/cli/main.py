@@ -1,0 +1,72 @@
+"""The `podium` command. Each subcommand's module is imported only when it is called."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+# Name: its module in this package, and its line in `podium --help`.
+COMMANDS = {
+    "demo": ("demo", "Play a short event end to end, with no token."),
+    "init": ("setup", "Start an event."),
+    "schema": ("setup", "Print the JSON Schema of event.toml, for editors."),
+    "serve": ("serve", "Run the bot, publishing, runs, the page and the API."),
+    "read": ("reading", "Show what Podium sees in a file."),
+    "check": ("results", "Try a result against a board without storing it."),
+    "submit": ("results", "Submit a result for a team."),
+    "run": ("run", "Have the event's own hardware measure an entry."),
+    "runs": ("run", "List, cancel and approve runs, or hold the finale."),
+    "import": ("importing", "Submit a file of history: many teams and times."),
+    "rank": ("ranks", "Show a board's standings."),
+    "history": ("progress", "Show a team's progress."),
+    "compare": ("progress", "Compare two teams or submissions, case by case."),
+    "apply": ("applying", "Put edited rules in force, and score again."),
+    "publish": ("publishing", "Publish a new dataset version, if anything changed."),
+    "snapshot": ("publishing", "Publish a named version, and announce it."),
+    "organize": ("organize", "Moderate the event: the twins of Discord's /organize."),
+    "verify": ("checking", "Recompute every rank from a published dataset alone."),
+    "doctor": ("checking", "Say why a dataset's viewer is broken, and mend it."),
+    "backup": ("backups", "Write the whole event to one archive."),
+    "restore": ("backups", "Unpack a backup into a new event."),
+}
+
+
+class _Podium(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        offered = vars(import_module(f"bot.cli.{COMMANDS[cmd_name][0]}")).values()
+        return next(each for each in offered if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            if os.environ.get("PODIUM_DEBUG"):
+                raise
+            from bot.cli.output import fail
+
+            fail(error)
+
+
+@click.group(cls=_Podium, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="podium")
+def main() -> None:
+    """Podium, the referee of a benchmark hackathon.
+
+    Exit status: 0 done, 1 refused or found faulty, 2 a wrong call or a wrong event.toml.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")  # whatever the locale, as names may be in any script

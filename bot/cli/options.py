@@ -1,0 +1,80 @@
+"""The options that commands share."""
+
+import getpass
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot.cli.output import warn
+from bot.contest.contest import Contest
+from bot.contest.opening import open_event, unapplied
+from bot.contest.people import Organizer
+from schemas.problems import quoted
+
+Command = Callable[..., Any]
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+event_option = click.option(
+    "--event", "folder", type=FOLDER, default=".", help="The event's folder.", show_default=True
+)
+plot_option = click.option("--plot", type=NEW_FILE, help="Also draw it, to this PNG file.")
+
+
+def why_option(*, required: bool = False) -> Callable[[Command], Command]:
+    """Add --why, the reason for the audit log."""
+    default: dict[str, Any] = {} if required else {"default": ""}
+    return click.option("--why", required=required, help="The reason, for the audit log.", **default)
+
+
+def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for pair in pairs:
+        field, _, value = (part.strip() for part in pair.partition("="))
+        if not field or not value or field in settings:
+            raise click.BadParameter(f"{quoted(pair)}: give FIELD=VALUE, once for each field.")
+        settings[field] = value
+    return settings
+
+
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="FIELD=VALUE",
+    callback=_settings,
+    help="A cohort, variant or case field that the file doesn't name.",
+)
+
+
+def on_event(command: Command) -> Command:
+    """Add --event, and pass the open event as the command's first argument."""
+
+    @event_option
+    @wraps(command)
+    def opened(folder: Path, **arguments: Any) -> Any:
+        return command(enter_event(folder), **arguments)
+
+    return opened
+
+
+def enter_event(folder: Path) -> Contest:
+    """Open an event until the command ends, and warn of edits that are not in force."""
+    context = click.get_current_context()
+    contest = context.with_resource(open_event(folder))
+    if context.command.name != "apply" and (boards := unapplied(contest)):
+        warn(f"Edits to {', '.join(boards)} in event.toml are not in force yet. See `podium apply --dry-run`.")
+    return contest
+
+
+def at_terminal() -> Organizer:
+    """Return the organizer at the command line. Whoever can open the store may organize."""
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        return Organizer(f"{getpass.getuser()} (command line)")
+    return Organizer("command line")

@@ -1,0 +1,100 @@
+"""`podium rank`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from bot.cli.options import on_event, plot_option
+from bot.cli.output import PLAIN, answer, json_option, table
+from bot.contest.contest import Contest
+from bot.contest.standings import CohortName, cohort_name, find_cohort, leaderboard, live_leaderboard
+from bot.replies.words import digits_to_tell_apart, heading
+from schemas.labels import spell
+from schemas.problems import UsageError
+from schemas.receipts import Leaderboard, Ranking
+from schemas.units import show
+
+
+@click.command()
+@click.argument("board")
+@click.option("--cohort", help="Just the cohort whose name has these words.")
+@click.option("--snapshot", help="The standings of this snapshot.")
+@click.option("--live", is_flag=True, help="Count what a freeze hides from the public.")
+@plot_option
+@click.option("--pareto", is_flag=True, help="With --plot, draw the score against the board's `tradeoff` field.")
+@json_option
+@on_event
+def rank(
+    contest: Contest, board: str, cohort: str | None, snapshot: str | None, live: bool, plot: Path | None, pareto: bool
+) -> None:
+    """Show the standings of every cohort of BOARD."""
+    if snapshot:
+        from bot.contest import snapshots
+
+        standings = snapshots.leaderboard(contest, snapshot, board)
+    elif live:
+        with contest.reading() as tx:
+            standings = live_leaderboard(tx, board)
+    else:
+        standings = leaderboard(contest, board)
+    if cohort:
+        chosen = find_cohort([CohortName(each.id, _name(standings, each)) for each in standings.cohorts], cohort)
+        standings = standings.model_copy(update={"cohorts": [each for each in standings.cohorts if each.id == chosen]})
+    if plot:
+        plot.write_bytes(_picture(standings, pareto=pareto))
+    answer(standings, standings_lines(standings))
+
+
+def standings_lines(board: Leaderboard) -> Iterator[str]:
+    """Lay out a table for each cohort."""
+    if board.frozen_at:
+        yield f"Frozen since {PLAIN.time(board.frozen_at)}."
+    if not board.cohorts:
+        yield PLAIN.text(f"{board.title}: nobody is ranked yet.")
+    for ranking in board.cohorts:
+        digits = digits_to_tell_apart(row.score for row in ranking.standings)
+        header = [
+            "rank",
+            "team",
+            ", ".join(ranking.standings[0].variant),
+            board.metric,
+            "",
+            board.tradeoff or "",
+            "submission",
+        ]
+        rows = (
+            [
+                row.rank,
+                row.team,
+                spell(row.variant),
+                show(row.score, ranking.unit, digits),
+                "≈" if row.within_noise else "",
+                "" if row.tradeoff is None else show(row.tradeoff) + (" ◆" if row.frontier else ""),
+                f"#{row.submission} ({row.source})",
+            ]
+            for row in ranking.standings
+        )
+        yield from table(
+            f"{heading(board.title, _name(board, ranking))} ({board.better} is better)", header, rows, right=(0, 3)
+        )
+    everyone = [row for ranking in board.cohorts for row in ranking.standings]
+    if any(row.within_noise for row in everyone):
+        yield "≈ too close to call against the line above"
+    if any(row.frontier for row in everyone):
+        yield PLAIN.text(f"◆ on the frontier: nobody beats it in {board.metric} without losing in {board.tradeoff}")
+
+
+def _name(board: Leaderboard, ranking: Ranking) -> str:
+    return cohort_name(ranking.cohort, ranking.epoch, board.epoch)
+
+
+def _picture(board: Leaderboard, *, pareto: bool) -> bytes:
+    from bot.charts import pareto_chart, standings_chart
+
+    if len(board.cohorts) != 1:
+        advice = "Choose one with --cohort." if board.cohorts else "Nobody is ranked yet."
+        raise UsageError.at("--plot", f"A picture shows one cohort, and there are {len(board.cohorts)}. {advice}")
+    if pareto and not board.tradeoff:
+        raise UsageError.at("--pareto", "This board names no `tradeoff` field. Add one to event.toml, and apply it.")
+    return (pareto_chart if pareto else standings_chart)(board, board.cohorts[0])

@@ -1,0 +1,46 @@
+"""`podium read`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from bot.cli.output import PLAIN, answer, as_json, json_option, table, wants_json, warn
+from bot.replies.words import counted, shortened
+from schemas.event import Limits
+from schemas.reading import read
+from schemas.tables import Document
+
+_ROWS_SHOWN = 3
+
+
+def file_bytes(file: Path, limits: Limits) -> bytes:
+    """Read a file, but no more of it than shows that it is too large."""
+    with file.open("rb") as stream:
+        return stream.read(limits.file_bytes + 1)
+
+
+@click.command("read")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--rows", metavar="KEY", help="For JSON, the array that holds the rows, as a board's `rows` key.")
+@json_option
+def read_file(file: Path, rows: str | None) -> None:
+    """Show the tables and fields that Podium sees in FILE. It needs no event."""
+    document = read(file_bytes(file, Limits()), rows=rows)
+    for warning in document.warnings:
+        warn(warning)
+    tables = [{"name": each.name, "rows": each.rows()} for each in document.tables] if wants_json() else []
+    answer({"format": document.format, "tables": tables}, _lines(document))
+
+
+def _lines(document: Document) -> Iterator[str]:
+    """Show a line for each field, as a file may have hundreds."""
+    yield PLAIN.text(f"Format: {document.format}")
+    for each in document.tables:
+        shown = range(min(len(each), _ROWS_SHOWN))
+        width = 72 // len(shown)
+        fields = (
+            [name, *(shortened(as_json(values[row]), width) for row in shown)] for name, values in each.columns.items()
+        )
+        title = f"{each.name or 'Table'}: {counted(len(each), 'row')}"
+        yield from table(title, ["field", *(f"{each.place_word} {each.places[row]}" for row in shown)], fields)

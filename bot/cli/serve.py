@@ -1,0 +1,20 @@
+"""`podium serve`."""
+
+import asyncio
+
+import click
+
+from bot.cli.options import on_event
+from bot.contest.contest import Contest
+from bot.service.logs import start_logging
+from bot.service.serving import serve_until_stopped
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Where the page and the API listen.")
+@click.option("--port", default=8080, type=click.IntRange(0, 65535), show_default=True, help="0 picks a free one.")
+@on_event
+def serve(contest: Contest, host: str, port: int) -> None:
+    """Run the event: the bot (with DISCORD_TOKEN), background publishing, runs, the page and the API."""
+    start_logging()
+    asyncio.run(serve_until_stopped(contest, host, port))

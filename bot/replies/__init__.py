@@ -1,0 +1,1 @@
+"""Answers put into words once, for every door."""

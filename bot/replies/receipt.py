@@ -1,0 +1,116 @@
+"""A receipt in words, leading with what its sender wants to know."""
+
+from math import ceil
+
+from bot.replies.style import Style
+from bot.replies.words import counted, digits_to_tell_apart, entrant, heading, listed, ordinal, shortened
+from schemas.board import Board
+from schemas.event import Event
+from schemas.labels import spell
+from schemas.receipts import Change, Placing, Receipt
+from schemas.units import show
+
+_MOST_PLACINGS = 5
+_LONGEST_LABEL = 120
+_LONGEST_NAME = 40
+_LONGEST_REMARK = 500
+
+
+def receipt_lines(receipt: Receipt, rules: Event, style: Style) -> list[str]:
+    """Word a receipt. The last line sums it up, so a door that must drop lines should keep that one."""
+    problems = [style.text(shortened(str(problem), _LONGEST_REMARK)) for problem in receipt.problems]
+    if receipt.status == "refused":
+        verdict = style.strong(f"Refused: {counted(len(problems), 'problem')}")
+        return [verdict, *(f"• {problem}" for problem in problems), "Nothing was stored, and no quota was spent."]
+    if receipt.status == "duplicate":
+        return [f"{style.strong('Already received')} as submission #{receipt.submission}. Nothing changed."]
+
+    title, board = rules.title(receipt.board), rules.boards[receipt.board]
+    lines = [style.strong(f"{title}: nothing ranked")]
+    if receipt.placings:
+        first, *others = receipt.placings
+        lines = [_headline(first, title, style), _standing(first, board, style)]
+        lines += [f"• {_in_short(placing, style)}" for placing in others[:_MOST_PLACINGS]]
+        if len(others) > _MOST_PLACINGS:
+            lines.append("• and more: see the standings")
+    lines += [f"🔑 {line}" if "revoke" in line.lower() else f"❗ {line}" for line in problems]
+    lines += [f"⚠️ {style.text(shortened(alert.message, _LONGEST_REMARK))}" for alert in receipt.alerts]
+    lines += [style.text(shortened(note, _LONGEST_REMARK)) for note in receipt.notes]
+    return [*lines, f"{_rows(receipt, style)} {_fate(receipt, rules)}"]
+
+
+def change_line(change: Change, style: Style) -> str:
+    """Word how one entrant moved."""
+    who = style.name(shortened(entrant(change.team, change.variant), _LONGEST_LABEL))
+    where = style.text(shortened(heading(change.board, spell(change.cohort)), _LONGEST_LABEL))
+    if change.rank is None or change.score is None:
+        return f"{who}: no longer ranked in {where}"
+    return f"{who}: {_move(change.previous_rank, change.rank)} in {where}, with {show(change.score)}"
+
+
+def _move(previous_rank: int | None, rank: int) -> str:
+    if previous_rank is None:
+        return f"in at {ordinal(rank)}"
+    return f"still {ordinal(rank)}" if previous_rank == rank else f"{ordinal(previous_rank)} → {ordinal(rank)}"
+
+
+def _headline(placing: Placing, title: str, style: Style) -> str:
+    ranking = heading(title, shortened(spell(placing.cohort), _LONGEST_LABEL))
+    if placing.rank is None:
+        return style.strong(ranking)
+    return f"{style.strong(f'{ranking}: {_move(placing.previous_rank, placing.rank)}')} of {placing.entrants:,}"
+
+
+def _standing(placing: Placing, board: Board, style: Style) -> str:
+    def teams(names: list[str]) -> str:
+        return listed([style.name(shortened(name, _LONGEST_NAME)) for name in names])
+
+    variant = f"{shortened(spell(placing.variant), _LONGEST_LABEL)}: " if placing.variant else ""
+    rivals = []
+    if placing.passed:
+        rivals.append(f"{'You passed' if placing.previous_rank else 'Ahead of'} {teams(placing.passed)}")
+    if placing.gap:
+        rivals.append(style.text(f"1st is {show(placing.gap, placing.unit, 3)} away"))
+    sentences = [style.text(variant + _against_own_past(placing, board)), "; ".join(rivals)]
+    if placing.too_close:
+        sentences.append(f"Too close to call against {teams(placing.too_close)}")
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _against_own_past(placing: Placing, board: Board) -> str:
+    score, previous = placing.score, placing.previous_score
+    if previous is None:
+        return show(score, placing.unit)
+    now, then = (show(each, placing.unit, digits_to_tell_apart([score, previous])) for each in (score, previous))
+    past = "your last best" if board.keep == "best" else "your last"
+    if score == previous:
+        return f"{now}, the same as {past}"
+    size = f"{show(abs(score - previous) / abs(previous) * 100, '%', 3)} " if previous else ""
+    direction = "better" if board.cost(score) < board.cost(previous) else "worse"
+    return f"{now}, {size}{direction} than {past} ({then}){'' if placing.stands else ', which still stands'}"
+
+
+def _in_short(placing: Placing, style: Style) -> str:
+    label = shortened(heading(spell(placing.variant), spell(placing.cohort)).removeprefix(" on "), _LONGEST_LABEL)
+    place = f", {_move(placing.previous_rank, placing.rank)} of {placing.entrants:,}" if placing.rank else ""
+    return style.text(f"{label}: {show(placing.score, placing.unit)}{place}")
+
+
+def _rows(receipt: Receipt, style: Style) -> str:
+    words = f"{counted(receipt.ranked, 'row')} ranked"
+    if receipt.unranked:
+        words += f", {receipt.unranked:,} not"
+    if reasons := [shortened(reason, 2 * _LONGEST_LABEL) for reason in receipt.reasons]:
+        words += f" ({style.text('; '.join(reasons[:2]))}{'; …' if len(reasons) > 2 else ''})"
+    return f"{words}."
+
+
+def _fate(receipt: Receipt, rules: Event) -> str:
+    if receipt.submission is None:
+        return "This was only a check: nothing was stored."
+    if receipt.frozen:
+        return f"Submission #{receipt.submission}. The standings are frozen, so it stays private until the reveal."
+    if rules.dataset.hold_back:
+        return f"Submission #{receipt.submission}; its rows are published after closing."
+    minutes = counted(max(1, ceil(rules.dataset.every / 60)), "minute")
+    return f"Submission #{receipt.submission}, in the dataset within {minutes}."

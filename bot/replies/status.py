@@ -1,0 +1,37 @@
+"""The event's state in words, for organizers."""
+
+from bot.contest.freezing import Revealed
+from bot.contest.status import Status
+from bot.replies.style import Style
+from bot.replies.words import counted
+
+
+def status_lines(status: Status, style: Style) -> list[str]:
+    """Word the status, with what is stuck first."""
+    lines = []
+    if status.publishing_trouble:
+        lines.append(f"⚠️ Publishing is failing: {style.text(status.publishing_trouble)}")
+    if status.unsent_versions:
+        lines.append(f"⚠️ Built but not yet sent: {counted(status.unsent_versions, 'version')}.")
+    if status.frozen_at:
+        lines.append(f"The standings have been frozen since {style.time(status.frozen_at)}.")
+    lines.append(
+        f"Last version: {status.version}, {style.time(status.version_at)}." if status.version_at else "No version yet."
+    )
+    for board in status.boards:
+        state = f"paused ({board.paused})" if board.paused else "closed" if board.closed else "open"
+        lines.append(
+            style.text(f"{board.board}: {counted(board.submissions, 'submission')}, epoch {board.epoch}, {state}.")
+        )
+    if status.waiting_news:
+        lines.append(
+            f"News not yet announced: {', '.join(f'{count} {kind}' for kind, count in status.waiting_news.items())}."
+        )
+    return lines + [f"• {style.text(text)}" for text in status.for_organizers]
+
+
+def reveal_line(revealed: Revealed, style: Style) -> str:
+    """Say how a reveal went."""
+    if revealed.version:
+        return f"Revealed, and published as {revealed.version}."
+    return style.text(f"Revealed. The dataset will follow when it can: {' '.join(map(str, revealed.problems))}")

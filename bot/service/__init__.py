@@ -1,0 +1,1 @@
+"""`podium serve`: the doors and the background duties, together in one process."""
