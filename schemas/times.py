@@ -105,6 +105,7 @@ def _machine_written(text: str) -> datetime | None:
 
 
 def _handwritten(text: str) -> _Readings:
+    text = re.sub(rf"(:\d\d) (\d{{4}}) ({_ZONE})$", r"\1 \3 \2", text)  # git puts the year before the zone
     clock = _CLOCK.search(text)
     date = _FILLER.sub(" ", _CLOCK.sub(" ", text, count=1))
     parts = re.findall(r"[^\s,./_-]+", date)

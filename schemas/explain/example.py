@@ -140,7 +140,7 @@ def _near(hints: list[Value]) -> Iterator[Value]:
     """Give values that may satisfy a condition, the likeliest first."""
     numbers = list(dict.fromkeys(each for each in hints if isinstance(each, int | float) and abs(each) < 1e15))
     texts = list(dict.fromkeys(each for each in hints if isinstance(each, str)))
-    around = [_tidy(each) for n in numbers for each in (n, n * 1.1, n * 0.9, n + 1, n - 1)]
+    around = [_tidy(each) for n in numbers for each in (n, n * 1.1, n * 0.9, n + 1, n - 1, n / 2, n * 2)]
     around += [_tidy(each) for each in (1, 100, 0.01, 10_000, 1_000_000)]
     yield from texts
     yield from around

@@ -57,8 +57,10 @@ def truth(value: object) -> bool | None:
     return bool(value) if isinstance(value, int | float) and value == value else None
 
 
-def round_half_up(number: float, digits: float = 0) -> float:
+def round_half_up(number: float, digits: float = 0) -> float | None:
     """Round as people and spreadsheets do: 2.5 is 3."""
+    if abs(digits) > 30:
+        return None
     exact = Decimal(repr(number)).quantize(Decimal(1).scaleb(-int(digits)), ROUND_HALF_UP, Context(prec=400))
     return float(exact) if digits > 0 else int(exact)
 

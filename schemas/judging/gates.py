@@ -30,15 +30,14 @@ def check_gates(sheet: Sheet) -> dict[int, Failure]:
     failures: dict[int, Failure] = {}
     for text, gate in sheet.plan.gates.items():
         for condition in gate.conditions:
+            for comparison in condition.comparisons:
+                for row, doubt in _percent_doubts(sheet, comparison).items():
+                    failures.setdefault(row, Failure(text, doubt))
             results = condition.evaluate(sheet)
             if failed := [row for row, passed in enumerate(results) if not passed and row not in failures]:
                 explain = _explainer(sheet, condition)
-                failures |= {row: Failure(text, explain(row, results[row]), results[row] is not None) for row in failed}
-            for comparison in condition.comparisons:
-                doubts = _percent_doubts(sheet, comparison)
-                failures |= {
-                    row: Failure(text, why) for row, why in doubts.items() if row not in failures or not results[row]
-                }
+                for row in failed:
+                    failures[row] = Failure(text, explain(row, results[row]), results[row] is not None)
     return failures
 
 

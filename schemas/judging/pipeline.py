@@ -9,17 +9,19 @@ from schemas.judging.entries import Assembler
 from schemas.judging.findings import Findings
 from schemas.judging.fit import lacking_metric, tables_with_metric
 from schemas.judging.labelling import Labelling
-from schemas.judging.plan import TOOL_FIELDS, Plan, derived_name
+from schemas.judging.plan import TOOL_FIELDS, Plan
 from schemas.judging.remarks import warn_of_absent_fields, warn_of_unlike_repetitions
 from schemas.judging.sheet import Sheet
 from schemas.judging.tally import Tally
 from schemas.labels import fold
-from schemas.problems import RefusedError, quoted, suggest
-from schemas.tables import Document, Value
+from schemas.problems import RefusedError, TooLargeError, quoted, suggest
+from schemas.scrub import scrub_text
+from schemas.tables import Document, Table, Value
 from schemas.verdict import Rows, Verdict
 
 _NONE: Mapping[str, Scalar] = MappingProxyType({})
 _LONGEST_REASON = 300
+_MOST_GAPS = 5_000_000
 
 
 def judge(
@@ -37,6 +39,8 @@ def judge(
     overwrite it. An `imported` row may lack a cohort field. A `lenient` judge unranks what it would have refused.
     """
     plan = Plan(board, document.from_tool)
+    if lenient:  # an answer to a question that the rules no longer ask does no harm
+        settings = {name: value for name, value in settings.items() if fold(name) in map(fold, plan.settable)}
     try:
         return _judge(document, plan, settings, stamps, imported)
     except RefusedError as refusal:
@@ -58,6 +62,8 @@ def _judge(
     if not tables:
         findings.add(*lacking_metric(document, plan))
         findings.raise_problems()
+    if not _go_together(tables):
+        raise TooLargeError.at("", "The tables with the metric are too large and unlike to join. Send them one by one.")
     sheets = [Sheet(table, plan, findings, answers, stamps) for table in tables]
     for sheet in sheets:
         tally.add(sheet)
@@ -82,14 +88,16 @@ def _judge(
 
 def _answers(settings: Mapping[str, Scalar], plan: Plan, findings: Findings) -> dict[str, Scalar]:
     """Respell the settings as the rules do. Only a field that names a result can be set."""
-    settable = {fold(name): name for name in plan.labels if not derived_name(plan.board, name)}
+    settable = {fold(name): name for name in plan.settable}
     answers = {}
     for given, value in settings.items():
-        if (name := given if given in settable.values() else settable.get(fold(given))) is not None:
-            answers[name] = value
+        if name := settable.get(fold(given)):
+            answers[name] = scrub_text(value) if isinstance(value, str) else value
             continue
         advice = suggest(given, settable.values()) if settable else "This board has none: leave it out."
-        findings.refuse(f"setting {quoted(given)}", f"Only a cohort, variant or case field can be set. {advice}")
+        findings.refuse(
+            f"setting {quoted(scrub_text(given))}", f"Only a cohort, variant or case field can be set. {advice}"
+        )
     return answers
 
 
@@ -115,6 +123,12 @@ def _unrank_without_cohort(tally: Tally, plan: Plan) -> set[int]:
     return homeless
 
 
+def _go_together(tables: list[Table]) -> bool:
+    """Say whether tables can be joined: a long one and a wide one would be mostly gaps."""
+    names = {name for table in tables for name in table.columns}
+    return sum(len(table) * (len(names) - len(table.columns)) for table in tables) <= _MOST_GAPS
+
+
 def _joined(tables: list[tuple[dict[str, list[Value]], int]]) -> dict[str, list[Value]]:
     """Put tables, each given with its length, one under the other."""
     joined: dict[str, list[Value]] = {name: [] for columns, _ in tables for name in columns}
@@ -126,6 +140,8 @@ def _joined(tables: list[tuple[dict[str, list[Value]], int]]) -> dict[str, list[
 
 def _all_unranked(document: Document, plan: Plan, refusal: RefusedError) -> Verdict:
     tables = tables_with_metric(document, plan) or document.tables
+    if not _go_together(tables):
+        tables = [max(tables, key=len)]
     fields = _joined(
         [({name: storable(values) for name, values in each.columns.items()}, len(each)) for each in tables]
     )

@@ -58,6 +58,7 @@ class Plan:
         self.from_tool = from_tool
         self.case = case_fields(board, from_tool)
         self.labels = [*board.cohort, *board.variant, *self.case]
+        self.settable = [name for name in self.labels if not derived_name(board, name)]
         self.gates = {text: parse_gate(text) for text in board.gates}
         self.derive = {name: parse(board.derive[name]) for name in derivation_order(board)}
         self.recompute = {name: parse_claim(text) for name, text in board.recompute.items()}

@@ -30,11 +30,11 @@ class Sheet:
         """By each of the rules' names. Two names may mean one field."""
         self._quantities: dict[str, Quantities] = {}
         self._bind([*plan.names, *stamps])
-        for name, stamp in stamps.items():
+        given = {self.fields[name]: value for name, value in [*settings.items(), *stamps.items()]}
+        for name in stamps:
             self.fields[name].values = [None] * len(table)
-            fill(self.fields[name], stamp)
-        for name, answer in settings.items():
-            fill(self.fields[name], answer)
+        for field, value in given.items():
+            fill(field, value)
         self._constrain(None)
         for name, expression in plan.derive.items():
             self.fields[name].values = list(expression.evaluate(self))
@@ -126,7 +126,7 @@ class Sheet:
     def _published(self, field: Field) -> list[Value]:
         """Store a field that was read as numbers as numbers, in a unit that its new name doesn't belie."""
         quantities = self._quantities.get(field.name)
-        if quantities is None:
+        if quantities is None or (field.is_settled and field is not self.metric):
             return storable(field.values)
         numbers: Sequence[float | None] = field.reading.numbers
         if not quantities.has_unit_field:
