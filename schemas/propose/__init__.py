@@ -116,6 +116,6 @@ def _gates(metric: Metric) -> Iterator[str]:
     if metric.needs_floor:
         yield comment("GUESS: zero or less marks a run that failed.")
         yield setting("gates", [f"`{metric.name}` > 0"])
-    quality = [name for name in metric.rivals if sort_of(name) is Sort.QUALITY and "`" not in name]
+    quality = [name for name in metric.rivals if sort_of(name) is Sort.QUALITY]
     if quality and metric.sort is not Sort.QUALITY:
         yield comment(f"To keep speed from being bought with quality, add a bound on {quoted(quality[0])} to gates.")

@@ -66,7 +66,9 @@ class Metric:
     def needs_floor(self) -> bool:
         """Whether only a gate can keep a -1 from winning: with a known unit, it is no score anyway."""
         has_unit = any(score.unit for score in self.scores.values())
-        return self.sort is Sort.TIME and not (has_unit or self.sample.from_tool or self.is_list or "`" in self.name)
+        return self.sort is Sort.TIME and not (
+            has_unit or self.sample.from_tool or self.is_list or not _fits_an_expression(self.name)
+        )
 
 
 def choose_metric(sample: Sample) -> Metric | None:
@@ -94,10 +96,14 @@ def _merit(sample: Sample, name: str) -> float | None:
     units = _row_units(sample, name)
     scores = [score for row in rows if (score := _score(column[row], units[row], sample.table.decimal))]
     is_list = any(isinstance(column[row], list) for row in rows)
-    if 2 * len(scores) <= len(rows) or (is_list and "`" in name):
+    if 2 * len(scores) <= len(rows) or (is_list and not _fits_an_expression(name)):
         return None
     is_whole = all(float(score.value or 0).is_integer() for score in scores)
     return merit_of(name, scores[0].unit) - 0.1 * is_whole - is_list
+
+
+def _fits_an_expression(name: str) -> bool:
+    return name.isprintable() and "`" not in name and name == name.strip()
 
 
 def _row_merit(sample: Sample) -> float:

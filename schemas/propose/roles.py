@@ -33,7 +33,7 @@ _WORKLOAD = words(
 )
 _INCIDENTAL = words(
     r"seed|run|reps?|repeat|repetitions?|trial|iter\w*|round|index|id|u?uid|sha\d*|hash|commit|ref|date|datetime"
-    r"|timestamp|at|url|path|source|notes?|comment|status|errors?|content|host\w*|units?|login|number"
+    r"|time|timestamp|at|url|path|source|notes?|comment|status|errors?|content|host\w*|units?|login|number"
 )
 _OUTCOMES = words(r"ns|ms|op|min|max|range|stats|completed|successful|failed|total|peak|stderr|failure")
 

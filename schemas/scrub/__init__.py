@@ -18,13 +18,17 @@ _REVOKE = (
     "others may have seen the file."
 )
 _MOST_WARNINGS = 5
+_HEAD = 300_000  # characters: commands and logs stand above the results
 
 _Rewrite = Callable[[str, Sequence[Any]], Sequence[Any]]
 """Gives a field's new values, or the very same sequence if nothing changes."""
 
 
-def scrub(document: Document, salt: str) -> Document:
-    """Return the document without credentials, e-mail addresses, home folders and host names."""
+def scrub(document: Document, salt: str, text: str = "") -> Document:
+    """Return the document without credentials, e-mail addresses, home folders and host names.
+
+    Given the file's `text`, it also warns of a credential in what no table holds, such as a pasted command.
+    """
     hosts = Hosts(salt)
     tables = [_rewrite(table, lambda field, values: _clean(field, values, hosts)) for table in document.tables]
     tables = [_rewrite(table, lambda _, values: _clean_recurring(values, hosts)) for table in tables]
@@ -33,7 +37,7 @@ def scrub(document: Document, salt: str) -> Document:
         for warning in document.warnings
     ]
     places = [place for pair in zip(document.tables, tables, strict=True) for place in _redacted_places(*pair)]
-    warnings += [Problem(where=place, message=_REVOKE) for place in places[:_MOST_WARNINGS]]
+    warnings += [Problem(where=place, message=_REVOKE) for place in places[:_MOST_WARNINGS] or _first_secret(text)]
     return replace(document, tables=tables, warnings=warnings)
 
 
@@ -136,6 +140,21 @@ def _redact_arguments(value: Any) -> Any:
         if is_name and not str(item).startswith("--"):
             items[index] = _redact(name, items[index])
     return items
+
+
+def _first_secret(text: str) -> list[str]:
+    """Name the first line near a file's top that holds a credential, if any does."""
+    head = text[:_HEAD]
+    lowered = head.lower()
+    starts = [
+        match.start()
+        for rule in credentials.RULES
+        if rule.may_match(lowered)
+        for match in rule.pattern.finditer(head)
+        if rule.replace(match) != match[0]
+    ]
+    line = 1 + head.count("\n", 0, min(starts, default=0))
+    return [f"line {line}"] if starts else []
 
 
 def _redacted_places(before: Table, after: Table) -> Iterable[str]:

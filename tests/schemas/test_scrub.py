@@ -123,6 +123,12 @@ def test_the_sender_is_told_where_a_token_was_without_seeing_it_again():
     assert "revoke" in warning.message
 
 
+def test_the_sender_is_told_of_a_token_in_a_log_line_that_was_not_read():
+    (warning,) = scrub(document({"ms": 1}), "salt", f"starting\n$ HF_TOKEN={TOKEN} ./bench\nms\n1\n").warnings
+    assert warning.where == "line 2"
+    assert scrub(document({"ms": 1}), "salt", "$ HF_TOKEN=$TOKEN ./bench --max-tokens 5").warnings == []
+
+
 def test_paths_addresses_and_hosts_need_no_warning():
     assert scrub(document({"a": "/home/red/x", "b": "red@example.org", "host": "gpu-box"}), "salt").warnings == []
 

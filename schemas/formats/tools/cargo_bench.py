@@ -16,7 +16,9 @@ _BENCH = re.compile(
 )
 _TEST = re.compile(r"test (?P<name>.{1,500}?) \.\.\.(?: (?P<rest>.*))?")
 # The intervals under "change:" are in percent, so they don't match.
-_INTERVAL = re.compile(rf"\b(?P<kind>time|thrpt): ++\[(?P<figures>(?: *+{_NUMBER} ++[^\s\]%\d]{{1,12}}){{3}}) *+\]")
+_INTERVAL = re.compile(
+    rf"(?<!\S)(?P<kind>time|thrpt): ++\[(?P<figures>(?: *+{_NUMBER} ++[^\s\]%\d]{{1,12}}){{3}}) *+\]"
+)
 
 
 def _built_in(line: int, name: str, match: re.Match[str]) -> Result:
@@ -63,7 +65,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _claims(source: Source) -> bool:
     text = source.text
-    has_marks = "/iter (+/-" in text or ("time:   [" in text or "time: [" in text)
+    has_marks = any(mark in text for mark in ("/iter (+/-", "time:   [", "time: ["))
     return has_marks and not source.json and bool(_BENCH.search(text) or _INTERVAL.search(text))
 
 

@@ -1,0 +1,130 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from schemas.event_file import parse_event
+from schemas.judging import judge
+from schemas.problems import RefusedError
+from schemas.propose import propose
+from schemas.reading import read
+
+TOOL_SAMPLES = {path.stem: path.read_bytes() for path in (Path(__file__).parent / "formats/tools/samples").iterdir()}
+
+SWEEP = "cpu,build,threads,seed,accuracy,p95_ms,p50_ms\n" + "".join(
+    f"Example CPU,{build},{threads},{seed},0.81,{90.5 / threads},{(base + seed) / threads}\n"
+    for build, base in [("fp32", 63.5), ("int8", 31.5)]
+    for threads in (1, 4)
+    for seed in (0, 1)
+)
+
+
+def as_bytes(content):
+    return (
+        content
+        if isinstance(content, bytes)
+        else (content if isinstance(content, str) else json.dumps(content)).encode()
+    )
+
+
+def board_for(content):
+    return parse_event('[event]\nname = "Example"\n\n' + propose(read(as_bytes(content)))).boards["main"]
+
+
+def scores(content, board=None):
+    board = board or board_for(content)
+    return [entry.score for entry in judge(read(as_bytes(content), rows=board.rows), board).entries]
+
+
+@pytest.mark.parametrize("name", sorted(TOOL_SAMPLES))
+def test_a_tools_sample_is_ranked_by_the_board_proposed_from_it(name):
+    assert any(score is not None for score in scores(TOOL_SAMPLES[name]))
+
+
+def test_a_board_from_one_output_of_a_tool_takes_its_others():
+    board = board_for(TOOL_SAMPLES["llama-bench-json"])
+    assert (board.better, board.unit, board.cohort) == ("higher", "tok/s", ["gpu_info", "model_type"])
+    for name in ("llama-bench-csv", "llama-bench-md"):
+        assert scores(TOOL_SAMPLES[name], board) == [pytest.approx((1500.5 * 80.25) ** 0.5)]
+
+
+def test_a_sweep_gets_its_cohort_variant_and_cases():
+    board = board_for(SWEEP)
+    assert (board.metric, board.better, board.unit) == ("p50_ms", "lower", "ms")
+    assert (board.cohort, board.variant, board.case) == (["cpu"], ["build"], ["threads"])
+    assert (board.combine, board.required_cases) == ("geomean", [{"threads": 1}, {"threads": 4}])
+
+
+def test_the_easiest_case_alone_is_not_ranked():
+    assert scores("cpu,build,threads,p50_ms\nExample CPU,int8,4,0.5\n", board_for(SWEEP)) == [None]
+
+
+def test_what_is_guessed_is_marked_and_what_the_file_states_is_not():
+    assert "# GUESS: the field that is ranked." in propose(read(SWEEP.encode()))
+    assert '# The tool\'s headline figure.\nmetric = "value"' in propose(read(TOOL_SAMPLES["vllm-json"]))
+
+
+def test_scores_of_another_direction_or_a_groups_subtasks_stay_out_of_the_mean():
+    results = {"sums": {"acc": 0.5, "ppl": 9.0}, "maps": {"acc": 0.25, "ppl": 30.0}, "maps_sea": {"acc": 0.1}}
+    report = {"results": results, "versions": {}}
+    assert (board_for(report).better, scores(report)) == ("higher", [0.375])
+
+
+def test_rows_in_another_unit_stay_out_of_the_score():
+    table = "what,value,unit\nparse,2.0,ms\nwrite,0.008,s\nheap,64.5,MB\n"
+    assert (board_for(table).better, scores(table)) == ("lower", [4.0])
+
+
+def test_a_minus_one_cannot_win_a_time_without_a_unit():
+    assert scores("model,latency\nsmall,2.5\nlarge,-1\n") == [2.5, None]
+
+
+def test_a_size_that_each_model_has_to_itself_is_no_required_case():
+    table = "model,img_size,images_per_sec\na,224,9.5\na,288,7.5\nb,256,5.5\nc,384,3.5\nd,192,2.5\n"
+    assert (board_for(table).variant, scores(table)) == (["model", "img_size"], [9.5, 7.5, 5.5, 3.5, 2.5])
+
+
+def test_an_array_of_results_becomes_the_rows():
+    report = {"gpu": "Example GPU", "out": {"runs": [{"model": "a", "ms": 2.5}, {"model": "b", "ms": 4.5}]}}
+    board = board_for(report)
+    assert (board.rows, board.cohort, scores(report)) == ("out.runs", ["gpu"], [2.5, 4.5])
+
+
+def test_a_summary_is_preferred_to_its_repetitions():
+    report = {"median_ms": 3.5, "runs": [{"ms": 3.0, "tokens": 8}, {"ms": 4.0, "tokens": 8}]}
+    assert (board_for(report).rows, scores(report)) == (None, [3.5])
+
+
+def test_a_list_of_repetitions_is_ranked_by_its_median():
+    assert scores({"latency_ms": [3.5, 9.5, 2.5]}) == [3.5]
+
+
+def test_a_leaderboard_names_its_own_metric_and_direction():
+    entries = [{"team": "red", "misses": 3, "tokens_per_second": 9.5}]
+    board = board_for({"metric": "misses", "lower_is_better": True, "entries": entries})
+    assert (board.metric, board.better) == ("misses", "lower")
+
+
+def test_a_version_stays_text():
+    assert board_for("benchmark_version,score\n4.10,2.5\n").types == {"benchmark_version": "text"}
+
+
+def test_a_file_without_a_number_is_refused():
+    with pytest.raises(RefusedError, match="number to rank"):
+        propose(read(b'{"model": "toy", "status": "failed"}'))
+
+
+AWKWARD = st.text('"\\\n\r#[]{}=`\x01\x7f\u2028 aé😀', max_size=8)
+
+
+@settings(derandomize=True, database=None, max_examples=60, deadline=None)
+@given(AWKWARD, AWKWARD, AWKWARD)
+def test_a_files_text_stays_text_in_the_rules(name, hardware, case):
+    rows = [
+        {"gpu": f"g{hardware}", f"task {name}": f"{index}x{case}", f"latency {name}": index + 1.0} for index in (0, 3)
+    ]
+    event = parse_event('[event]\nname = "Example"\n' + propose(read(as_bytes(rows))))
+    assert list(event.boards) == ["main"]
+    assert scores(rows) == [pytest.approx(2.0)]
