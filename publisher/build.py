@@ -6,15 +6,12 @@ from pathlib import Path
 
 from publisher import layout
 from publisher.contents import Contents
+from publisher.errors import NothingToPublishError
 from publisher.manifest import Built, Manifest
 from publisher.viewer import Viewer
 from schemas.problems import Problem, RefusedError, UnavailableError
 
 __all__ = ["Built", "NothingToPublishError", "build"]
-
-
-class NothingToPublishError(RefusedError):
-    """No config has a row, and a dataset without one can't be loaded."""
 
 
 def build(

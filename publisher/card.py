@@ -11,11 +11,13 @@ from publisher.manifest import Column, Part
 from publisher.readme import Readme
 from publisher.section import fenced
 from schemas.event import Event
+from schemas.explain import rules_in_words
 from schemas.labels import spell
 from schemas.receipts import Leaderboard, Ranking
 
 _PLACES = 10
 _COHORTS = 6
+_SENTENCES = 40
 _LISTED_COLUMNS = 60
 _BOARD_BYTES = 40_000
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=\S)|(?<=www)\.")
@@ -157,15 +159,12 @@ def _board(contents: Contents, name: str, leaderboard: Leaderboard | None, colum
     if not rankings:
         yield "Nothing is ranked yet."
     yield "**Rules**"
-    yield "\n".join(f"- {plain(sentence, 500)}" for sentence in _rules_in_words(contents, name))
+    yield "\n".join(
+        f"- {plain(sentence, 500)}" for sentence in rules_in_words(contents.rules.boards[name])[:_SENTENCES]
+    )
     if columns:
         more = f", and {len(columns) - _LISTED_COLUMNS} more" if len(columns) > _LISTED_COLUMNS else ""
         yield f"**Fields:** {', '.join(map(_described, columns[:_LISTED_COLUMNS]))}{more}."
-
-
-def _rules_in_words(contents: Contents, name: str) -> list[str]:
-    board = contents.rules.boards[name]
-    return [f"Ranked by {board.metric}; {board.better} is better."]
 
 
 def _standings(ranking: Ranking) -> str:

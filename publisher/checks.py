@@ -1,20 +1,21 @@
 """Would the Hub's viewer show this folder? Publishing and `podium doctor` ask in the same way."""
 
 import tempfile
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from publisher import layout
-from publisher.configs import Config, read_configs
+from publisher.configs import Config, format_of, read_configs
 from publisher.footers import footer_problems
-from publisher.readme import Readme, read_card
+from publisher.readme import Readme, infos, read_card
 from publisher.viewer import Viewer
-from schemas.problems import Problem, RefusedError
+from schemas.problems import Problem, RefusedError, quoted
 
 
 class Examination(NamedTuple):
-    """The configs that a card declares, each with its own problems, and all problems together."""
+    """A dataset's configs, each with its own problems, and all problems together."""
 
     configs: list[Config]
     problems: list[Problem]
@@ -30,19 +31,43 @@ def examine(folder: Path, viewer: Viewer, trusted: Container[str] = ()) -> Exami
         card = Readme.parse(read_card((folder / layout.CARD).read_bytes()) if layout.CARD in files else "")
     except RefusedError as error:
         return Examination([], error.problems)
-    configs = read_configs(card.metadata, files)
+    configs = _configs(folder, card.metadata, files, viewer)
+    declared = dict(infos(card.metadata))
     for config in configs:
-        config.problems += footer_problems(folder, config, info_of(card.metadata, config.name), trusted)
+        config.problems += footer_problems(folder, config, declared.get(config.name), trusted)
     problems = [problem for config in configs for problem in config.problems]
     # The viewer's own errors would only repeat these causes in harder words.
     return Examination(configs, problems or _load(folder, viewer, files, configs, trusted))
 
 
-def info_of(metadata: Mapping[str, Any], config: str) -> dict[str, Any] | None:
-    """Return what a card's `dataset_info` says about a config."""
-    declared = metadata.get("dataset_info")
-    entries = [entry for entry in (declared if isinstance(declared, list) else [declared]) if isinstance(entry, dict)]
-    return next((entry for entry in entries if entry.get("config_name", "default") == config), None)
+@contextmanager
+def scratch_copy(folder: Path, files: Iterable[str]) -> Iterator[Path]:
+    """Link some of a dataset's files into a temporary folder, whose path `datasets` can't take for a pattern."""
+    with tempfile.TemporaryDirectory(prefix="podium-check-") as scratch:
+        copy = Path(scratch, "podium-check")
+        copy.mkdir()
+        for file in files:
+            layout.share((folder / file).resolve(), copy / file)
+        yield copy
+
+
+def _configs(folder: Path, metadata: Mapping[str, Any], files: Sequence[str], viewer: Viewer) -> list[Config]:
+    """Read the card's configs. Where it names no files, ask `datasets` which it would pick."""
+    configs = read_configs(metadata, files) or [Config("default", {"config_name": "default"}, is_implied=True)]
+    for config in (config for config in configs if not config.splits and not config.problems):
+        with scratch_copy(folder, files) as copy:
+            config.splits = viewer.files(copy, config.name)
+        if config.is_implied and all(format_of(file) == ".md" for file in config.files):
+            config.splits = {}
+        passed_over = [file for file in files if format_of(file) == ".parquet"]
+        if config.is_implied and not config.files and not metadata.get("dataset_info"):
+            config.fault("The card lists no `configs`, and the viewer finds no data files by itself. List them.")
+        elif config.is_implied and config.files and passed_over and format_of(config.files[0]) != ".parquet":
+            config.fault(
+                f"The card lists no `configs`, so {quoted(config.files[0])} and its like are shown, "
+                f"and not {quoted(passed_over[0])}. List the data files."
+            )
+    return configs
 
 
 def _load(
@@ -51,11 +76,8 @@ def _load(
     """Load a copy that leaves out the trusted files, but for the one that each config needs in order to exist."""
     needed = {file for file in files if file not in trusted}
     unchanged = [config for config in configs if config.files and needed.isdisjoint(config.files)]
-    needed.update(config.files[0] for config in unchanged)
-    with tempfile.TemporaryDirectory(prefix="podium-check-") as scratch:
-        for file in needed:
-            layout.share((folder / file).resolve(), Path(scratch, "dataset", file))
-        failures = viewer.load(Path(scratch, "dataset"), skip=[config.name for config in unchanged])
+    with scratch_copy(folder, needed.union(config.files[0] for config in unchanged)) as copy:
+        failures = viewer.load(copy, skip=[config.name for config in unchanged])
     for config in configs:
         config.problems += [problem for name, problem in failures if name in (None, config.name)]
     return [problem for _, problem in failures]

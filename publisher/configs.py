@@ -18,6 +18,7 @@ _SPLIT = re.compile(r"\w+(\.\w+)*")
 _MOST_CONFIGS = 4_000
 _MOST_SPLITS = 30
 _PACKED = {".gz", ".bz2", ".xz", ".zst", ".zip"}
+_TABULAR = {".parquet", ".json", ".csv", ".tsv", ".arrow"}
 _FORMATS = {".jsonl": ".json", ".ndjson": ".json"}
 
 
@@ -28,7 +29,14 @@ class Config:
     name: str
     entry: Any
     """As the card has it."""
+    is_implied: bool = False
+    """The card lists no configs, so `datasets` makes up this one."""
+    patterns: list[tuple[object, list[str]]] = field(default_factory=list)
+    """Each split as the card declares it, with its paths."""
     splits: dict[str, list[str]] = field(default_factory=dict)
+    """Each split's files."""
+    missing: list[tuple[str, str]] = field(default_factory=list)
+    """The paths that find no file, each after its split."""
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -58,8 +66,9 @@ def read_configs(metadata: Mapping[str, Any], files: Sequence[str]) -> list[Conf
     configs = [_read(entry, files) for entry in (entries if isinstance(entries, list) else [None])]
     seen: Counter[str] = Counter()
     has_default = False
-    # `datasets` reads every config with the reader that suits the first.
-    formats = [format_of(config.files[0]) for config in configs if config.files]
+    # `datasets` reads every config with the reader that suits most files of the first.
+    formats = Counter(map(format_of, next((config.files for config in configs if config.files), [])))
+    reader = max(formats, key=lambda suffix: (formats[suffix], suffix == ".parquet"), default="")
     for number, config in enumerate(configs, 1):
         seen[config.name] += 1
         if seen[config.name] > 1:
@@ -67,8 +76,8 @@ def read_configs(metadata: Mapping[str, Any], files: Sequence[str]) -> list[Conf
         elif config.is_default and has_default:
             config.fault('Another config is already the default (one named "default" always is). Keep one default.')
         has_default |= config.is_default
-        if odd := [file for file in config.files if format_of(file) != formats[0]]:
-            config.fault(f"{quoted(odd[0])} would be read as {formats[0]}, like the first file. Use one format.")
+        if reader in _TABULAR and (odd := [file for file in config.files if format_of(file) in _TABULAR - {reader}]):
+            config.fault(f"{quoted(odd[0])} can't be read, since the dataset is taken for {reader}. Use one format.")
         if number == _MOST_CONFIGS + 1:
             config.fault(f"The viewer shows at most {_MOST_CONFIGS:,} configs. Merge some.")
     return configs
@@ -94,14 +103,18 @@ def _read(entry: Any, files: Sequence[str]) -> Config:
     name = entry.get("config_name")
     config = Config("default" if name is None else str(name), entry)
     _check_name(config, name)
-    for split, patterns in _declared_splits(config):
+    config.patterns = _declared_splits(config)
+    for split, patterns in config.patterns:
         if not is_legal_split(split):
             config.fault(f'{quoted(split)} can\'t name a split. Use letters, digits and underscores, and not "all".')
         elif split in config.splits:
             config.fault(f"The split {quoted(split)} is listed twice. Give it one list of paths.")
         found = config.splits.setdefault(str(split), [])
         for pattern in patterns:
-            found += _find(config, pattern, files)
+            matches = _find(config, pattern, files)
+            found += matches
+            if not matches:
+                config.missing.append((str(split), pattern))
     if len(config.splits) > _MOST_SPLITS:
         config.fault(f"It has {len(config.splits)} splits, and the viewer shows at most {_MOST_SPLITS}. Merge some.")
     return config

@@ -11,26 +11,17 @@ from typing import Any
 import httpx2
 from huggingface_hub import constants, errors, get_session, set_client_factory, utils
 
+from publisher.errors import ConflictError, HubBusyError, UnsendableError
 from schemas.problems import ForbiddenError, NotFoundError, PodiumError, RefusedError, UnavailableError, quoted
 
-TIMEOUT = 30.0
-
-
-class HubBusyError(UnavailableError):
-    """The Hub asks us to wait. `retry_after` is its wait in seconds."""
-
-    retry_after: float = 60.0
-
-
-class ConflictError(UnavailableError):
-    """Someone else changed the repository between our reading and our writing."""
+_TIMEOUT = 30.0
 
 
 class _Client(httpx2.Client):
     """Raises at the first passing fault, as an error that the library neither retries nor answers from its cache."""
 
     def __init__(self) -> None:
-        super().__init__(follow_redirects=True, timeout=TIMEOUT)
+        super().__init__(follow_redirects=True, timeout=_TIMEOUT)
 
     def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         if constants.HF_HUB_OFFLINE:
@@ -46,20 +37,20 @@ class _Client(httpx2.Client):
 
 
 @contextmanager
-def hub_calls(repo: str, timeout: float = TIMEOUT) -> Iterator[None]:
+def hub_calls(repo: str, timeout: float | None) -> Iterator[None]:
     """Let calls to the Hub wait `timeout` seconds for any one answer, and turn their failures into our errors."""
     # Xet has its own transport, with no fallback and no timeout of ours. Shards are too small to gain from it.
     constants.HF_HUB_DISABLE_XET = True
     utils.disable_progress_bars()  # type: ignore[attr-defined]
     if not isinstance(get_session(), _Client):
         set_client_factory(_Client)
-    get_session().timeout = timeout
+    get_session().timeout = timeout or _TIMEOUT
     try:
         yield
     except (httpx2.HTTPError, RuntimeError, ValueError, KeyError) as error:
         raise _explained(repo, error) from error
     finally:
-        get_session().timeout = TIMEOUT
+        get_session().timeout = _TIMEOUT
 
 
 def _explained(repo: str, error: BaseException) -> PodiumError:
@@ -73,9 +64,7 @@ def _explained(repo: str, error: BaseException) -> PodiumError:
         return _unreachable(error)
     if str(error).startswith("Invalid metadata"):
         cause = quoted(str(error).partition("\n")[2].removeprefix("- "), 400)
-        return RefusedError.at(
-            repo, f"The Hub rejects the card: {cause}. Check `license`, and the card's front matter."
-        )
+        return UnsendableError.at(repo, f"The Hub rejects the card: {cause}. Is `license` one of the Hub's ids?")
     return UnavailableError.at(repo, f"The Hub's answer made no sense ({type(error).__name__}). Try again later.")
 
 

@@ -53,6 +53,11 @@ def footer_problems(folder: Path, config: Config, info: Any, trusted: Container[
     return problems
 
 
+def fits_reply(names: list[str]) -> bool:
+    """Tell whether the viewer's reply has room for this list of columns, which it never shortens."""
+    return len(json.dumps(names, ensure_ascii=False).encode()) + _BYTES_PER_FEATURE * len(names) <= _FEATURES_BYTES
+
+
 def is_showable(written: pa.DataType) -> bool:
     """Tell whether `datasets` has a feature for this type."""
     return not pa.types.is_map(written) and all(is_showable(written.field(n).type) for n in range(written.num_fields))
@@ -76,9 +81,7 @@ def _content_faults(footer: pq.FileMetaData) -> Iterator[str]:
 def _schema_faults(schema: pa.Schema) -> Iterator[str]:
     if len(schema) > MOST_COLUMNS:
         yield f"It has {len(schema):,} columns, and the viewer shows at most {MOST_COLUMNS:,}. Pack some into one."
-    elif (
-        len(json.dumps(schema.names, ensure_ascii=False).encode()) + _BYTES_PER_FEATURE * len(schema) > _FEATURES_BYTES
-    ):
+    elif not fits_reply(schema.names):
         yield "The list of columns alone is over the 200,000 bytes of the viewer's reply. Shorten their names."
     names = Names()
     for field in schema:

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-
-from huggingface_hub.errors import RepositoryNotFoundError
+from typing import TYPE_CHECKING
 
 from publisher import layout
-from publisher.connection import TIMEOUT, ConflictError, HubBusyError, hub_calls
+from publisher.errors import ConflictError, HubBusyError, UnsendableError
 from publisher.manifest import Built, Manifest
 from publisher.readme import read_card
-from publisher.repository import RemoteFile, Repository
 from publisher.section import merged, section_of
 from schemas.problems import ForbiddenError, PodiumError, Problem, RefusedError, UsageError, quoted
 
-__all__ = ["Hub", "HubBusyError"]
+if TYPE_CHECKING:
+    from publisher.repository import RemoteFile
+
+__all__ = ["Hub", "HubBusyError", "UnsendableError"]
 
 _ATTEMPTS = 3
 
@@ -23,8 +24,10 @@ class Hub:
     """An event's dataset on the Hub. Every call blocks, and waits at most `timeout` seconds for any one answer."""
 
     def __init__(
-        self, repo: str, *, token: str | None, private: bool, endpoint: str | None = None, timeout: float = TIMEOUT
+        self, repo: str, *, token: str | None, private: bool, endpoint: str | None = None, timeout: float = 30
     ) -> None:
+        from publisher.repository import Repository  # loads the Hub's client
+
         self._token = (token or "").strip()
         self._repository = Repository(repo, self._token, endpoint)
         self._repo = repo
@@ -35,7 +38,7 @@ class Hub:
         """Say what would stop a version from being sent: the token, or its right to write. Nothing is changed."""
         try:
             self._require_token()
-            with hub_calls(self._repo, self._timeout):
+            with self._repository.calls(self._timeout):
                 self._check_access()
         except PodiumError as error:
             return error.problems
@@ -43,26 +46,24 @@ class Hub:
 
     def tags(self) -> set[str]:
         """Return the dataset's tags; none if it doesn't exist yet."""
-        with hub_calls(self._repo, self._timeout), suppress(RepositoryNotFoundError):
+        with self._repository.calls(self._timeout):
             return self._repository.refs()[1]
-        return set()
 
     def send(self, built: Built, tags: Sequence[str]) -> str:
         """Commit a version, unless the Hub has it, then add the tags that are missing. Return the commit."""
         self._require_token()
         shards = _shards_of(built)
         for _ in range(_ATTEMPTS - 1):
-            with suppress(ConflictError), hub_calls(self._repo, self._timeout):
+            with suppress(ConflictError), self._repository.calls(self._timeout):
                 return self._send(built, shards, tags)
-        with hub_calls(self._repo, self._timeout):
+        with self._repository.calls(self._timeout):
             return self._send(built, shards, tags)
 
     def _send(self, built: Built, shards: dict[str, str], tags: Sequence[str]) -> str:
-        try:
-            head, existing = self._repository.refs()
-        except RepositoryNotFoundError:
+        head, existing = self._repository.refs()
+        if head is None:
             self._repository.create(private=self._private)
-            head, existing = self._repository.refs()
+            head = self._repository.resolve("main")
         tagged = {tag: self._repository.resolve(tag) for tag in tags if tag in existing}
         for tag, commit in tagged.items():
             if not self._holds(commit, built, shards):
@@ -95,7 +96,7 @@ class Hub:
         ours = read_card((built.folder / layout.CARD).read_bytes())
         return not _changes(built, shards, remote) and section_of(self._card(commit, remote)) == section_of(ours)
 
-    def _card(self, commit: str, remote: dict[str, RemoteFile]) -> str:
+    def _card(self, commit: str, remote: dict[str, "RemoteFile"]) -> str:
         return read_card(self._repository.read(commit, layout.CARD)) if layout.CARD in remote else ""
 
     def _taken(self, tag: str, built: Built) -> RefusedError:
@@ -131,11 +132,11 @@ def _shards_of(built: Built) -> dict[str, str]:
     shards = Manifest.model_validate_json(built.manifest).shards
     for path in [layout.CARD, layout.RULES, *(shard.path for shard in shards)]:
         if not (built.folder / path).is_file():
-            raise RefusedError.at(f"version {built.version}", f"Its file {path} is gone. Publish again for a new one.")
+            raise UnsendableError.at(f"version {built.version}", f"Its file {path} is gone. Publish a new version.")
     return {shard.path: shard.sha256 for shard in shards}
 
 
-def _changes(built: Built, shards: dict[str, str], remote: dict[str, RemoteFile]) -> dict[str, Path | None]:
+def _changes(built: Built, shards: dict[str, str], remote: dict[str, "RemoteFile"]) -> dict[str, Path | None]:
     """Return those of Podium's own files that a commit must write, or (None) delete."""
     paths = [*shards, *(path for path in (layout.RULES, layout.CHART) if (built.folder / path).is_file())]
     changes: dict[str, Path | None] = dict.fromkeys(sorted(set(filter(layout.is_ours, remote)) - set(paths)))

@@ -1,6 +1,7 @@
 """A dataset card as a file: YAML front matter, then Markdown."""
 
 import re
+from collections.abc import Container, Mapping
 from typing import Any, NamedTuple, Self
 
 import yaml
@@ -47,6 +48,8 @@ class Readme(NamedTuple):
             return cls({}, f"{body.rstrip()}\n\nThis card's earlier front matter could not be read:\n\n{quoted}")
 
     def __str__(self) -> str:
+        if not self.metadata:
+            return self.body
         front = yaml.safe_dump(self.metadata, sort_keys=False, allow_unicode=True, width=1_000_000)
         return f"---\n{front}---\n{self.body}"
 
@@ -54,3 +57,21 @@ class Readme(NamedTuple):
 def read_card(content: bytes) -> str:
     """Return a card's text. The Hub takes cards as UTF-8."""
     return content.decode("utf-8-sig", errors="replace")
+
+
+def infos(metadata: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """Return the entries of a card's `dataset_info`, which declare counts and types, each with its config's name."""
+    declared = metadata.get("dataset_info")
+    entries = declared if isinstance(declared, list) else [declared]
+    return [(str(entry.get("config_name", "default")), entry) for entry in entries if isinstance(entry, dict)]
+
+
+def keep_infos(metadata: dict[str, Any], configs: Container[str]) -> bool:
+    """Cut `dataset_info` down to these configs, and tell whether anything went."""
+    kept = [info for name, info in infos(metadata) if name in configs]
+    if "dataset_info" not in metadata or (kept and metadata["dataset_info"] in (kept, kept[0])):
+        return False
+    metadata["dataset_info"] = kept
+    if not kept:
+        del metadata["dataset_info"]
+    return True

@@ -1,14 +1,17 @@
-"""A dataset's repository on the Hub, as the few calls that Podium makes. Use it inside `hub_calls`."""
+"""A dataset's repository on the Hub, as the few calls that Podium makes."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
 import huggingface_hub as hf
+from huggingface_hub.errors import RepositoryNotFoundError
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
 
+from publisher.connection import hub_calls
 from schemas.problems import RefusedError, quoted
 
 _KIND = "dataset"
@@ -32,21 +35,28 @@ class RemoteFile(NamedTuple):
 
 
 class Repository:
-    """Reads and writes one dataset. With no token, it reads as anyone could."""
+    """Reads and writes one dataset. With no token, it reads as anyone could. Use it inside `calls`."""
 
     def __init__(self, name: str, token: str | None, endpoint: str | None = None) -> None:
         self.name = name
         self.api = hf.HfApi(endpoint=endpoint, token=token or False, library_name="podium")
 
+    def calls(self, timeout: float | None = None) -> AbstractContextManager[None]:
+        """Bound the wait for each answer, and turn failures into Podium's errors."""
+        return hub_calls(self.name, timeout)
+
     def create(self, *, private: bool) -> None:
         """Make the repository, unless it exists."""
         self.api.create_repo(self.name, repo_type=_KIND, private=private, exist_ok=True)
 
-    def refs(self) -> tuple[str, set[str]]:
-        """Return the head of `main` and the tags. Unlike the dataset's info, the refs don't lag behind a commit."""
-        refs = self.api.list_repo_refs(self.name, repo_type=_KIND)
+    def refs(self) -> tuple[str | None, set[str]]:
+        """Return the head of `main`, if there is one, and the tags. The dataset's info could lag behind a commit."""
+        try:
+            refs = self.api.list_repo_refs(self.name, repo_type=_KIND)
+        except RepositoryNotFoundError:
+            return None, set()
         heads = {branch.name: branch.target_commit for branch in refs.branches}
-        return heads["main"], {tag.name for tag in refs.tags}
+        return heads.get("main"), {tag.name for tag in refs.tags}
 
     def resolve(self, revision: str) -> str:
         """Return the commit that a revision names. The refs would give an annotated tag's own id instead."""

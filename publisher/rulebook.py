@@ -12,7 +12,7 @@ from schemas.event import About
 SCORING_VERSION = 1
 """Rises whenever the same rows under the same rules could give other standings."""
 
-# These hold Discord ids, and the commands and paths of the organizer's machine.
+# Discord ids, the commands and paths of the organizer's machine, and a key that is only valid beside those.
 _PRIVATE = {"channel", "run", "runs_only"}
 
 

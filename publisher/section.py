@@ -7,7 +7,7 @@ from typing import Any
 from publisher import layout
 from publisher.configs import read_configs
 from publisher.manifest import digest
-from publisher.readme import Readme
+from publisher.readme import Readme, keep_infos
 
 _START = "<!-- podium:start"
 _END = "<!-- podium:end -->"
@@ -36,10 +36,10 @@ def merged(ours: str, theirs: str, files: Sequence[str]) -> str:
     else:
         body = f"{old.body.rstrip()}\n\n{section}\n".lstrip("\n")
     changed = {key: value for key, value in new.metadata.items() if _stamp(key, value) not in marker}
-    metadata = old.metadata | changed | {"configs": _configs(new.metadata["configs"], old.metadata, files)}
-    _drop_stale_info(
-        metadata, kept=[entry["config_name"] for entry in metadata["configs"][len(new.metadata["configs"]) :]]
-    )
+    others = _peoples_configs(new.metadata["configs"], old.metadata, files)
+    metadata = old.metadata | changed | {"configs": new.metadata["configs"] + others}
+    # Counts and types for our configs would be wrong by the next version, and stop it from loading.
+    keep_infos(metadata, [entry["config_name"] for entry in others])
     if metadata == old.metadata and theirs.endswith(old.body):
         return theirs.removesuffix(old.body) + body  # with their comments and layout
     return str(Readme(metadata, body))
@@ -49,8 +49,8 @@ def _stamp(key: str, value: object) -> str:
     return f"{key}={digest(value)[:8]}"
 
 
-def _configs(ours: list[Any], theirs: Mapping[str, Any], files: Sequence[str]) -> list[Any]:
-    """Return our configs, then those of people's that can stand beside them."""
+def _peoples_configs(ours: list[Any], theirs: Mapping[str, Any], files: Sequence[str]) -> list[Any]:
+    """Return those of people's configs that can stand after ours without breaking the viewer."""
     entries = theirs.get("configs")
     names = [entry["config_name"] for entry in ours]
     others = [
@@ -59,16 +59,6 @@ def _configs(ours: list[Any], theirs: Mapping[str, Any], files: Sequence[str]) -
         if isinstance(entry, dict) and entry.get("config_name") not in names
     ]
     if not others:
-        return ours
+        return []
     configs = read_configs({"configs": ours + others}, [*files, layout.CARD])
-    return ours + [config.entry for config in configs[len(ours) :] if config.files and not config.problems]
-
-
-def _drop_stale_info(metadata: dict[str, Any], kept: Sequence[str]) -> None:
-    """Drop counts and types that describe our configs: wrong by the next version, they would stop it from loading."""
-    declared = metadata.get("dataset_info")
-    entries = declared if isinstance(declared, list) else [declared]
-    if valid := [entry for entry in entries if isinstance(entry, dict) and entry.get("config_name") in kept]:
-        metadata["dataset_info"] = valid
-    else:
-        metadata.pop("dataset_info", None)
+    return [config.entry for config in configs[len(ours) :] if config.files and not config.problems]

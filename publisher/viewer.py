@@ -9,7 +9,7 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from schemas.problems import Problem, UnavailableError, quoted
 
@@ -39,6 +39,7 @@ class Viewer:
         self._timeout = timeout
         self._turn = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
+        self._is_closing = False
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -54,21 +55,33 @@ class Viewer:
 
     def load(self, folder: Path, skip: Sequence[str] = ()) -> list[Failure]:
         """List a dataset's configs, then split, stream and load each one that is not in `skip`."""
-        with self._turn:
-            # A child that died while idle, or was the system's choice when memory ran short, deserves a successor.
-            answer = self._ask(folder, skip) or self._ask(folder, skip)
-        if not answer:
-            raise UnavailableError.at("viewer check", "Its process ended twice without an answer. Is memory short?")
-        return [_failure(**failed) for failed in json.loads(answer)]
+        return [_failure(**failed) for failed in self._call("view", str(folder.absolute()), list(skip))]
+
+    def files(self, folder: Path, config: str) -> dict[str, list[str]]:
+        """Return the files that `datasets` picks for each split of a config; none if it fails."""
+        return dict(self._call("files", str(folder.absolute()), config))
 
     def close(self) -> None:
-        """End the child and remove its cache. Another thread's `load` is not waited for."""
+        """End the child and remove its cache. A `load` in another thread then fails at once."""
+        self._is_closing = True
         if child := self._child:
             child.kill()
         with self._turn:
             self._stop()
+            self._is_closing = False
 
-    def _ask(self, folder: Path, skip: Sequence[str]) -> bytes:
+    def _call(self, *request: object) -> Any:
+        line = json.dumps(request).encode() + b"\n"
+        with self._turn:
+            # A child that died while idle, or was the system's choice when memory ran short, gets one successor.
+            answer = self._ask(line) or self._ask(line)
+        if not answer:
+            raise UnavailableError.at("viewer check", "Its process ended without an answer. Is memory short?")
+        return json.loads(answer)
+
+    def _ask(self, request: bytes) -> bytes:
+        if self._is_closing:
+            return b""
         child = self._child or self._start()
         assert child.stdin
         assert child.stdout
@@ -84,7 +97,7 @@ class Viewer:
         answer = b""
         try:
             with contextlib.suppress(BrokenPipeError):
-                child.stdin.write(json.dumps({"folder": str(folder.absolute()), "skip": list(skip)}).encode() + b"\n")
+                child.stdin.write(request)
                 child.stdin.flush()
                 answer = child.stdout.readline()
         finally:

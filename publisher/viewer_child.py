@@ -1,4 +1,4 @@
-"""The child of `Viewer`: a request on each line of standard input, and its failures on a line of standard output."""
+"""The child of `Viewer`: a request on each line of standard input, and its answer on a line of standard output."""
 
 import json
 import os
@@ -47,6 +47,17 @@ def view(folder: str, skip: Sequence[str]) -> list[dict[str, str | None]]:
     return failures
 
 
+def files(folder: str, config: str) -> dict[str, list[str]]:
+    """Return the files that `datasets` picks for each split of a config."""
+    import datasets
+
+    try:
+        splits = datasets.load_dataset_builder(folder, config).config.data_files
+    except Exception:  # noqa: BLE001 - `view` then says what it is
+        return {}
+    return {str(split): [os.path.relpath(path, folder) for path in paths] for split, paths in splits.items()}
+
+
 def _cause(error: BaseException, folder: str) -> str:
     while error.__cause__:
         error = error.__cause__
@@ -68,7 +79,9 @@ def main() -> None:
     requests: queue.Queue[str] = queue.Queue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
-        answers.write(json.dumps(view(**json.loads(requests.get()))) + "\n")
+        call, folder, argument = json.loads(requests.get())
+        answer = view(folder, argument) if call == "view" else files(folder, argument)
+        answers.write(json.dumps(answer) + "\n")
         answers.flush()
 
 

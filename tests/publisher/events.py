@@ -5,6 +5,8 @@ import tempfile
 from datetime import UTC, datetime, timedelta
 
 import datasets
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from publisher.build import build
 from publisher.contents import Contents, Listed, Submission
@@ -94,3 +96,8 @@ def load(location, config, revision=None):
     """Return a config's rows as a researcher would get them."""
     with tempfile.TemporaryDirectory() as cache:
         return datasets.load_dataset(str(location), config, split="train", revision=revision, cache_dir=cache).to_list()
+
+
+def table(built, config):
+    """Return a config's files as one table, which is quicker than `load`."""
+    return pa.concat_tables(pq.ParquetFile(file).read() for file in sorted(built.folder.glob(f"data/{config}/*/*")))

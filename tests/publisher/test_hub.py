@@ -6,7 +6,7 @@ import datasets
 import pyarrow as pa
 import pytest
 
-from publisher.hub import Hub, HubBusyError
+from publisher.hub import Hub, HubBusyError, UnsendableError
 from publisher.parquet import parquet_bytes
 from publisher.readme import Readme
 from schemas.problems import ForbiddenError, RefusedError, UnavailableError, UsageError
@@ -216,7 +216,7 @@ def test_text_beside_a_lone_marker_is_never_taken_for_ours(hub, story):
 def test_a_card_that_the_hub_rejects_is_a_refusal_with_its_reason(hub, event):
     event.rules = rules(dataset={"license": "free"})
     event.add({"ms": 1})
-    with pytest.raises(RefusedError, match=r"rejects the card.*must be one of"):
+    with pytest.raises(UnsendableError, match=r"rejects the card.*must be one of"):
         send(hub, event.publish())
 
 
@@ -224,7 +224,7 @@ def test_a_version_that_has_lost_a_file_is_not_sent(hub, event):
     event.add({"ms": 1})
     built = event.publish()
     shutil.rmtree(built.folder / "data/main")
-    with pytest.raises(RefusedError, match="is gone"):
+    with pytest.raises(UnsendableError, match="is gone"):
         send(hub, built)
 
 

@@ -1,0 +1,60 @@
+import os
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from publisher.viewer import Viewer
+from schemas.problems import UnavailableError
+
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at the child through Linux's own calls")
+
+
+@pytest.fixture
+def dataset(tmp_path):
+    (tmp_path / "rows.csv").write_text("ms\n1\n")
+    return tmp_path
+
+
+def test_the_child_is_kept_and_never_answers_from_a_cache(viewer, dataset):
+    assert viewer.load(dataset) == []
+    child = viewer.pid
+    (dataset / "rows.csv").write_text("ms\n")
+    assert "reads the first rows" in viewer.load(dataset)[0].problem.message
+    assert viewer.pid == child
+
+
+@needs_linux
+def test_a_dead_child_is_replaced_by_one_with_no_secrets_and_no_network(viewer, dataset, monkeypatch):
+    viewer.load(dataset)
+    os.kill(viewer.pid, signal.SIGKILL)
+    monkeypatch.setenv("DISCORD_TOKEN", "a-secret")
+    assert viewer.load(dataset) == []
+    environment = Path(f"/proc/{viewer.pid}/environ").read_text()
+    assert "HF_HUB_OFFLINE=1" in environment
+    assert "a-secret" not in environment
+
+
+def test_a_child_that_takes_too_long_is_stopped(dataset):
+    with Viewer(timeout=0.05) as viewer:
+        assert viewer.pid is None
+        with pytest.raises(UnavailableError, match="was stopped"):
+            viewer.load(dataset)
+        assert viewer.pid is None
+
+
+@needs_linux
+def test_the_child_ends_when_its_parent_is_killed(dataset):
+    script = (
+        "import pathlib, sys; from publisher.viewer import Viewer; viewer = Viewer();"
+        "viewer.load(pathlib.Path(sys.argv[1])); print(viewer.pid, flush=True); input()"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, dataset], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as it:
+        child = os.pidfd_open(int(it.stdout.readline()))
+        it.kill()
+    ended, _, _ = select.select([child], [], [], 30)
+    os.close(child)
+    assert ended
