@@ -8,8 +8,8 @@ Noise: TypeAlias = list[float]
 Pool: TypeAlias = dict[str, Any]
 """What a cohort's entrants have shown about its noise."""
 
-_WIDTH, _GROWTH = 1.05, 0.35
-"""A gap is real beyond `_WIDTH * variance ** _GROWTH`. That is about 5 standard deviations at 0.4% noise and 2.5 at 4%,
+_GROWTH = 0.35
+"""A gap is real beyond `variance ** _GROWTH`. That is about 5 standard deviations at 0.4% noise and 2.6 at 4%,
 because the quieter a benchmark usually is, the further its odd runs stand out."""
 USUAL_VARIANCE = 0.02**2
 
@@ -26,4 +26,4 @@ def within_noise(
     if not size:
         return True
     a, b = score_a / size, score_b / size
-    return abs(a - b) <= _WIDTH * math.pow(variance_a * a * a + variance_b * b * b, _GROWTH)
+    return abs(a - b) <= math.pow(variance_a * a * a + variance_b * b * b, _GROWTH)

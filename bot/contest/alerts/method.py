@@ -55,7 +55,7 @@ _LONGEST_STEP = 1.5
 """A longer step teaches nothing more, and its likelihood would underflow."""
 _TINY = 1e-20
 
-_ALERT_ODDS, _LATE_ALERT_ODDS = 0.36, 6.0
+_ALERT_ODDS, _LATE_ALERT_ODDS = 0.36, 3.0
 _CREEP, _CREEP_NOISES = 0.03, 4.0
 
 _PRIOR = -0.5 * (np.log(NOISES / 0.012) / 1.3) ** 2

@@ -21,6 +21,8 @@ Track: TypeAlias = dict[str, Any]
 _LEAP = 10
 _MOST_CASES = 3
 _DRIFT_WARINESS = 4
+_BORROWED_MARGIN = 1.25
+"""Noise that an entrant takes from its cohort is less sure than its own."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def review(
             notes += _notes(wording, sweep)
         if (field, better) == (board.metric, board.better):
             track["noise"] = _score_noise(board, sweep, [value for value, _ in results.values()])
-            pool["variance"] = sweep.cohort_noise(of_whole=board.combine != "best") ** 2
+            pool["variance"] = (_BORROWED_MARGIN * sweep.cohort_noise(of_whole=board.combine != "best")) ** 2
     return Review(alerts, notes, track | {"fields": tracks}, pool | {"fields": pools}, track["noise"])
 
 

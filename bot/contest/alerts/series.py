@@ -25,10 +25,20 @@ from bot.contest.alerts.method import Array
 
 _SMALLEST_LOSS = 0.01
 _SMALLEST_DOUBTFUL_LOSS, _DOUBTFUL_ODDS = 0.05, 0.15
+_STILL_FALLEN = 0.2
 _MOST_VOTES = 3
 """An entrant's cases share their runs, so together they count as at most this many witnesses of the cohort's noise."""
 
 Kind = Literal["loss", "creep", "doubt", "recovery"]
+
+
+class Results(NamedTuple):
+    """One submission's value, and its standard error within the run, for each of some series."""
+
+    submission: int
+    keys: list[str]
+    values: Array
+    errors: Array
 
 
 class Finding(NamedTuple):
@@ -64,53 +74,12 @@ class Standard:
 class Advance:
     """One new result for each of some series. Look at what it shows, then `close` it."""
 
-    def __init__(
-        self, memory: Memory, keys: list[str], submission: int, values: Array, errors: Array, standard: Standard
-    ) -> None:
-        self._memory, self._keys, self._standard = memory, keys, standard
-        self._columns = memory.columns(keys)
-        facts = self._facts = memory.facts[:, self._columns]
-        self.known = facts[COUNT] > 0
-        self.previous = np.where(self.known, facts[LATEST][VALUE], values)
-        self.step = standard.sign * self._rise(values)
-        facts[LATEST][SUBMISSION], facts[LATEST][VALUE] = submission, values
-        facts[LATEST][COST] += self.step
-        facts[COUNT] += 1
-        # An error from a few repetitions is rough, so it is averaged with those of the last few runs.
-        facts[ERROR] = np.sqrt(facts[ERROR] ** 2 + (errors**2 - facts[ERROR] ** 2) / np.minimum(facts[COUNT], 3))
-        self._error = (1.2 * facts[ERROR]).astype(np.float32)
-        self._beliefs = memory.beliefs[..., self._columns]
-        if not self.known.all():
-            new = ~self.known
-            self._beliefs[..., new] = method.begin(self._error[new])
-            facts[BASELINE, new] = facts[BEST, new] = facts[LATEST, new]
-
-    def judge(self, pool: Array) -> Array:
-        """Weigh the results in the light of the cohort's pooled testimony, and return that with theirs in it."""
-        facts, votes = self._facts, min(1, _MOST_VOTES / len(self._keys))
-        after, by_noise = method.observe(method.Beliefs(*self._beliefs), self.step.astype(np.float32), self._error)
-        np.copyto(self._beliefs, after, where=self.known)
-        fit = self._beliefs[0]
-        own = votes * method.testimony(fit)
-        testimony = own.sum(axis=1, dtype=float)
-        updated: Array = pool - self._memory.testimony + testimony
-        self._memory.testimony = testimony
-        reading = method.read(by_noise, fit * method.expected_noises(updated[:, None] - own))
-        self.noise = np.hypot(reading.noise, facts[ERROR])
-
-        cost, told = facts[LATEST][COST], facts[TOLD] > 0
-        self._sound_level = cost + reading.sound_level
-        fallen = np.where(told & (reading.fallen > 0.2), 1, reading.fallen)
-        self._told = told & (fallen == 1)
-        self._level = self._sound_level + fallen * (reading.fallen_level - reading.sound_level)
-        self.loss = cost - facts[BASELINE][COST]
-        if self._standard.percent is None:
-            self._apply_odds(np.where(told, reading.loss, np.maximum(reading.loss, reading.lasting_loss)))
-        else:
-            self._apply_limit(self._standard.percent)
-        self.alerts = self._lost | self._crept
-        self._recovered = (facts[OWED][SUBMISSION] > 0) & (cost <= facts[OWED][COST]) & ~self.alerts
-        return updated
+    def __init__(self, memory: Memory, results: Results, standard: Standard, pool: Array) -> None:
+        self._memory, self._keys, self._standard = memory, results.keys, standard
+        self._record(results)
+        reading, self.pool = self._weigh(pool)
+        """The cohort's pooled testimony, with these results in it."""
+        self._decide(reading)
 
     def findings(self) -> list[Finding]:
         """List what the results show, the largest loss first."""
@@ -127,6 +96,10 @@ class Advance:
                 baseline, before = int(facts[mark][SUBMISSION]), facts[mark][VALUE]
                 found.append(Finding(kind, self._keys[index], baseline, before, facts[VALUE], float(self.noise[index])))
         return found
+
+    def dismiss(self) -> None:
+        """Drop the alerts, so that no recovery is noted for a loss that nobody heard of."""
+        self.alerts: Array = np.zeros(len(self._keys), bool)
 
     def close(self, covered: bool) -> None:
         """Write the results into memory. If `covered`, another alert has spoken for whichever of them got worse."""
@@ -159,6 +132,54 @@ class Advance:
     def error(self, index: int) -> float:
         """Return one series' usual standard error within a run."""
         return float(self._facts[ERROR, index])
+
+    def _record(self, results: Results) -> None:
+        submission, keys, values, errors = results
+        memory, standard = self._memory, self._standard
+        self._columns = memory.columns(keys)
+        facts = self._facts = memory.facts[:, self._columns]
+        self.known = facts[COUNT] > 0
+        self.previous = np.where(self.known, facts[LATEST][VALUE], values)
+        self._step = standard.sign * self._rise(values)
+        facts[LATEST][SUBMISSION], facts[LATEST][VALUE] = submission, values
+        facts[LATEST][COST] += self._step
+        facts[COUNT] += 1
+        # An error from a few repetitions is rough, so it is averaged with those of the last few runs.
+        facts[ERROR] = np.sqrt(facts[ERROR] ** 2 + (errors**2 - facts[ERROR] ** 2) / np.minimum(facts[COUNT], 3))
+        self._error = (1.2 * facts[ERROR]).astype(np.float32)
+        self._beliefs = memory.beliefs[..., self._columns]
+        if not self.known.all():
+            new = ~self.known
+            self._beliefs[..., new] = method.begin(self._error[new])
+            facts[BASELINE, new] = facts[BEST, new] = facts[LATEST, new]
+
+    def _weigh(self, pool: Array) -> tuple[method.Reading, Array]:
+        votes = min(1, _MOST_VOTES / len(self._keys))
+        after, by_noise = method.observe(method.Beliefs(*self._beliefs), self._step.astype(np.float32), self._error)
+        np.copyto(self._beliefs, after, where=self.known)
+        fit = self._beliefs[0]
+        own = votes * method.testimony(fit)
+        testimony = own.sum(axis=1, dtype=float)
+        updated: Array = pool - self._memory.testimony + testimony
+        self._memory.testimony = testimony
+        return method.read(by_noise, fit * method.expected_noises(updated[:, None] - own)), updated
+
+    def _decide(self, reading: method.Reading) -> None:
+        facts = self._facts
+        self.noise = np.hypot(reading.noise, facts[ERROR])
+        cost, told = facts[LATEST][COST], facts[TOLD] > 0
+        self._sound_level = cost + reading.sound_level
+        # A fall that has had its alert is taken as fact until the results speak clearly against it.
+        self._told = told & (reading.fallen > _STILL_FALLEN)
+        fallen = np.where(self._told, 1, reading.fallen)
+        self._level = self._sound_level + fallen * (reading.fallen_level - reading.sound_level)
+        self.loss = cost - facts[BASELINE][COST]
+        if self._standard.percent is None:
+            self._apply_odds(np.where(told, reading.loss, np.maximum(reading.loss, reading.lasting_loss)))
+        else:
+            self._apply_limit(self._standard.percent)
+        self.alerts = self._lost | self._crept
+        self._recovered = (facts[OWED][SUBMISSION] > 0) & (cost <= facts[OWED][COST]) & ~self.alerts
 
     def _rise(self, values: Array) -> Array:
         """Return each result's rise as a logarithm or, once a series has not been positive, as a share of its size."""

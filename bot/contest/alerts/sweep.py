@@ -8,10 +8,8 @@ import numpy as np
 from bot.contest.alerts import method
 from bot.contest.alerts.memory import BASELINE, BEST, COUNT, LATEST, OWED, VALUE, Memory
 from bot.contest.alerts.method import Array
-from bot.contest.alerts.series import Advance, Finding, Standard
-
-_WHOLE_WEIGHT = 1.5
-"""The whole is one more chance of a false alarm, beside its cases."""
+from bot.contest.alerts.series import Advance, Finding, Results, Standard
+from bot.contest.alerts.wording import WHOLE
 
 
 @dataclass
@@ -40,31 +38,40 @@ def follow(
 ) -> Sweep:
     """Advance a field by each case's value and error."""
     values, errors = np.array(list(results.values()), dtype=float).T
+    errors = np.fmin(errors, 1)
     memories = {"cases": Memory(track.get("cases"))}
-    cases = Advance(memories["cases"], list(results), submission, values, np.fmin(errors, 1), standard)
-    pool = pool | {"cases": _judge(cases, pool.get("cases"))}
-    in_cases, in_whole, whole = cases.findings(), None, None
+    cases = Advance(
+        memories["cases"], Results(submission, list(results), values, errors), standard, _pooled(pool, "cases")
+    )
+    pool = pool | {"cases": cases.pool.tolist()}
+    whole, in_whole = None, None
 
     if len(results) > 1 and (counted := _comparable(cases, values)).sum() > 1:
-        memory = memories["whole"] = Memory(track.get("whole"))
-        _rescale(memory, _geometric_mean(cases.previous[counted]))
-        mean = np.array([_geometric_mean(values[counted])])
-        error = np.array([np.linalg.norm(np.fmin(errors[counted], 1)) / counted.sum()])
-        standard = replace(standard, measurements=_WHOLE_WEIGHT * standard.measurements / len(results))
-        whole = Advance(memory, [""], submission, mean, error, standard)
-        pool["whole"] = _judge(whole, pool.get("whole"))
-        in_whole = next(iter(whole.findings()), None)
-        # Where a few cases moved the mean, they speak for themselves.
-        if cases.alerts.any() and np.median(cases.loss[counted]) < cases.loss[counted].mean() / 2:
-            in_whole = None
+        memories["whole"] = Memory(track.get("whole"))
+        _rescale(memories["whole"], _geometric_mean(cases.previous[counted]))
+        mean, error = _geometric_mean(values[counted]), np.linalg.norm(errors[counted]) / counted.sum()
+        together = Results(submission, [WHOLE], np.array([mean]), np.array([error]))
+        standard = replace(standard, measurements=standard.measurements / len(results))
+        whole = Advance(memories["whole"], together, standard, _pooled(pool, "whole"))
+        pool["whole"] = whole.pool.tolist()
+        if cases.alerts.any() and _is_lopsided(cases.loss[counted]):
+            whole.dismiss()
+        else:
+            in_whole = next(iter(whole.findings()), None)
         whole.close(covered=cases.alerts.any())
-    cases.close(covered=in_whole is not None and in_whole.kind in {"loss", "creep"})
+
+    in_cases = cases.findings()
+    cases.close(covered=whole is not None and whole.alerts.any())
     return Sweep(cases, whole, in_cases, in_whole, track | {name: m.stored() for name, m in memories.items()}, pool)
 
 
-def _judge(advance: Advance, pooled: list[float] | None) -> list[float]:
-    updated: list[float] = advance.judge(np.array(pooled or [0.0] * len(method.NOISES))).tolist()
-    return updated
+def _pooled(pool: dict[str, list[float]], name: str) -> Array:
+    return np.array(pool[name]) if name in pool else np.zeros(len(method.NOISES))
+
+
+def _is_lopsided(losses: Array) -> bool:
+    """Tell whether a few cases moved the mean, in which case they speak for themselves."""
+    return bool(np.quantile(losses, 0.5, method="lower") < losses.mean() / 2)
 
 
 def _comparable(cases: Advance, values: Array) -> Array:

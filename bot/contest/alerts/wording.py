@@ -17,6 +17,9 @@ from schemas.verdict import Entry, Measurement
 if TYPE_CHECKING:
     from bot.contest.alerts.series import Finding
 
+WHOLE = ""
+"""The key of a finding about all of an entry's cases together."""
+
 _MOST_OF_A_KIND = 4
 _MOST_SETTINGS = 4
 _LONGEST_LABEL, _LONGEST_SETTING = 60, 24
@@ -24,7 +27,7 @@ _LONGEST_LABEL, _LONGEST_SETTING = 60, 24
 
 @dataclass(frozen=True)
 class Wording:
-    """Sentences about one field of one entry. A finding with no key is about all its cases together."""
+    """Sentences about one field of one entry."""
 
     board: Board
     entry: Entry
@@ -80,7 +83,7 @@ class Wording:
         name = "The score" if self.field == "value" else self.field
         labels = ", ".join(filter(None, parts))
         subject = f"{name} for {labels}" if labels else name
-        return f"{subject}, as the geometric mean of all cases," if key == "" else subject
+        return f"{subject}, as the geometric mean of all cases," if key == WHOLE else subject
 
     def _values(self, before: float, after: float) -> tuple[str, str]:
         unit = self.entry.unit if self.field == self.board.metric else None
@@ -93,11 +96,11 @@ class Wording:
             before = before.removesuffix(f" {self.entry.unit}")
         if self.board.regression_percent is not None:
             return f"{before} → {after}; the limit is {show(self.board.regression_percent, '%')}"
-        percent = 100 * finding.noise
-        return f"{before} → {after}; noise is about {show(percent, '%', 1)}"
+        return f"{before} → {after}; noise is about {show(100 * finding.noise, '%', 1)}"
 
     def _changed(self, baseline: int, key: str) -> str:
-        key = key or next(each.key for each in self.entry.measurements if each.reason is None)
+        if key == WHOLE:
+            key = next(each.key for each in self.entry.measurements if each.reason is None)
         changes = differences(self.board, self.settings(baseline, key), self.settings(self.submission, key))
         shown = [
             f"{_clip(name, _LONGEST_LABEL)} {_setting(before)} → {_setting(after)}"

@@ -14,7 +14,7 @@ def test_a_sweep_of_100_cases_is_quiet():
 
 
 def test_a_small_loss_in_every_case_alerts_once_and_recovers_once():
-    found = Cohort().play(sweeps([1] * 6 + [1.03] * 4 + [1] * 2))
+    found = Cohort().play(sweeps([1] * 6 + [1.02] * 4 + [1] * 2))
     assert [len(each.alerts) for each in found] == [0] * 6 + [1] + [0] * 5
     assert "geometric mean of all cases" in found[6].alerts[0].message
     assert [len(each.notes) for each in found] == [0] * 10 + [1, 0]
@@ -55,3 +55,9 @@ def test_a_file_with_many_entrants_needs_stronger_evidence_for_each():
         cohort.play([100, 101.5, 98.5, 100])
     assert alone.submit(107).alerts
     assert not crowded.submit(107, measurements=100).alerts
+
+
+def test_one_bad_case_of_two_has_one_alert_and_its_own_recovery():
+    found = Cohort().play([[50, 40]] * 3 + [[50, 60], [50, 40]])
+    assert [len(each.alerts) for each in found] == [0, 0, 0, 1, 0]
+    assert found[-1].notes == ["The score for threads=2 has recovered: 40 ms, against 40 ms in #3."]
