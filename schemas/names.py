@@ -68,12 +68,21 @@ def find(name: str, fields: Collection[str], unit: str | None = None) -> str | N
         for field in fields:
             field_bare, field_unit = split_unit(field, unit)
             same_kind = not own_unit or not field_unit or own_unit.kind == field_unit.kind
-            if field_bare == bare and same_kind:
+            if field_bare == bare and same_kind and not is_minimum(field, fields):
                 matches.append(field)
     if len(matches) > 1:
         choices = " or ".join(map(quoted, matches[:5]))
         raise RefusedError.at(f"field {quoted(name)}", f"This could be {choices}. Keep one, or name it exactly so.")
     return matches[0] if matches else None
+
+
+def is_minimum(field: str, fields: Collection[str]) -> bool:
+    """Say whether `latency (min)` is a minimum and not in minutes, since `latency (max)` or the like stands by it."""
+    name = field.strip().casefold()
+    if not name.endswith(("(min)", "[min]")):
+        return False
+    siblings = {f"{name[:-4]}{word}{name[-1]}" for word in ("max", "avg", "mean", "median")}
+    return not siblings.isdisjoint(map(fold, fields))
 
 
 @lru_cache(maxsize=4096)

@@ -92,13 +92,18 @@ def _answers(settings: Mapping[str, Scalar], plan: Plan, findings: Findings) -> 
     answers = {}
     for given, value in settings.items():
         if name := settable.get(fold(given)):
-            answers[name] = scrub_text(value) if isinstance(value, str) else value
+            answers[name] = _cleaned(value) if isinstance(value, str) else value
             continue
         advice = suggest(given, settable.values()) if settable else "This board has none: leave it out."
         findings.refuse(
-            f"setting {quoted(scrub_text(given))}", f"Only a cohort, variant or case field can be set. {advice}"
+            f"setting {quoted(_cleaned(given))}", f"Only a cohort, variant or case field can be set. {advice}"
         )
     return answers
+
+
+def _cleaned(typed: str) -> str:
+    """Make typed text as safe as a file's. A command line can hold bytes that are no Unicode."""
+    return scrub_text(typed.encode(errors="replace").decode())
 
 
 def _labellings(tally: Tally, plan: Plan) -> tuple[Labelling, Labelling, Labelling]:

@@ -7,7 +7,7 @@ from schemas.expressions.functions import finite
 from schemas.judging.columns import per_value
 from schemas.judging.field import Field, Reading
 from schemas.judging.plan import Plan
-from schemas.names import named_unit
+from schemas.names import is_minimum, named_unit
 from schemas.problems import quoted
 from schemas.ranking import rounded
 from schemas.tables import Table, Value
@@ -92,6 +92,8 @@ def _distinct(stated: list[Unit | None]) -> list[Unit | None]:
 
 
 def _header_unit(field: Field, plan: Plan, is_metric: bool) -> Unit | None:
+    if is_minimum(field.source or field.name, field.table.columns):
+        return None
     header = named_unit(field.source or field.name, plan.board.unit)
     if is_metric and header and plan.unit and header.kind != plan.unit.kind:
         # The organizer wrote both this name and the unit, as with `items_per_second` in ops/s.

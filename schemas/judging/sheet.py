@@ -108,9 +108,9 @@ class Sheet:
         )
 
     def published(self) -> dict[str, list[Value]]:
-        """Return all fields for the store, in the file's order, with the rules' spelling and derived ones last."""
+        """Return all fields for the store, in the file's order, with the rules' spelling and the rules' own last."""
         named = {field.source: field for field in self.fields.values() if field.source is not None}
-        added = {field.name: field for field in self.fields.values() if field.source is None and field.has_values()}
+        added = {field.name: field for field in self.fields.values() if field.source is None}
         taken = {fold(field.name) for field in added.values()} | {field.name for field in named.values()}
         columns = {}
         for source, values in self.table.columns.items():

@@ -8,7 +8,7 @@ ROW |= {"xs": [4, 1, 3, 2], "empty": [], "µ (x)": 2, "big": 1e308, "packed": "R
 
 
 def value(text):
-    return judged(ROW, derive={"result": text}).rows.fields.get("result", [None])[0]
+    return judged(ROW, derive={"result": text}).rows.fields["result"][0]
 
 
 @pytest.mark.parametrize(

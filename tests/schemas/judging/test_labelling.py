@@ -42,6 +42,11 @@ def test_a_row_that_lacks_a_variant_or_case_field_is_ranked_with_a_warning():
     assert '"modle"' in verdict.warnings[0].message
 
 
+def test_a_field_that_the_rules_name_is_a_column_even_if_the_file_lacks_it():
+    rows = judged({"latency": 1, "note": "a"}, gates=["accuracy > 0"]).rows
+    assert (rows.pinned, rows.fields["accuracy"]) == (["latency", "accuracy"], [None])
+
+
 def test_a_tools_benchmark_is_part_of_the_case_unless_the_rules_place_it():
     content = tool({"benchmark": "3469684", "value": 1, "unit": "s"})
     verdict = judged(content, metric="value", unit="s")
@@ -133,6 +138,11 @@ def test_a_setting_cannot_contradict_the_file_or_supply_a_result(settings, cause
 def test_a_settings_token_is_scrubbed_as_a_files_would_be():
     token = "hf_" + "aB3d" * 9
     assert token not in repr(judged({"latency": 1}, variant=["model"], options={"settings": {"model": token}}))
+
+
+def test_a_setting_that_is_no_unicode_can_still_be_stored():
+    verdict = judged({"latency": 1}, variant=["model"], options={"settings": {"model": "a\udcff"}})
+    assert verdict.rows.fields["model"] == ["a?"]
 
 
 def test_a_stamp_overwrites_the_file():

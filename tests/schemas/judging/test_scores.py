@@ -72,6 +72,12 @@ def test_brackets_that_hold_no_unit_are_part_of_the_name():
     assert '"Tok/s (server)"' in refusal(content, metric="Tok/s", unit="tok/s")
 
 
+def test_min_beside_max_is_not_minutes():
+    assert scores("latency (min)\n2\n", unit="s") == [120]
+    assert scores("latency (min),latency (max)\n2,3\n", metric="latency (min)", unit="s") == [2]
+    assert 'no "latency"' in refusal("latency (min),latency (max)\n2,3\n", unit="s")
+
+
 def test_with_no_board_unit_a_stated_one_joins_the_cohort_in_one_spelling():
     verdict = judged("n,latency\n1,4 usec\n2,5 µs\n3,6 ms\n4,7\n", case=["n"])
     assert [(entry.cohort, entry.score) for entry in verdict.entries] == [
