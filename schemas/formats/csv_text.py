@@ -17,6 +17,7 @@ _ONE_COLUMN = "\x1f"
 _SEPARATORS = ("\t", ";", ",", "|", _ONE_COLUMN)
 _ANY_SEPARATOR = re.compile(r'[\t;,|"]')
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.MULTILINE)
+_GAP = re.compile(r"(?<=\S)  ++(?=\S)")
 _HEAD_CHARACTERS = 64_000
 _HEAD_LINES = 1_000
 _HEAD_ROWS = 50
@@ -38,6 +39,8 @@ def find_csv(text: str, limits: Limits) -> FoundCsv:
         text = text[hint.end() :]
     head = text[:_HEAD_CHARACTERS]
     separator = hint[1] if hint and hint[1] in _SEPARATORS else max(_SEPARATORS, key=lambda each: _fit(head, each))
+    if separator == _ONE_COLUMN and _is_aligned(head):
+        text, separator = _GAP.sub("\t", text), "\t"
     check_lines(text, separator, limits)
     # The module's limit is global, so it is only ever raised. Ours is checked on the finished table.
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 2))
@@ -61,6 +64,12 @@ def _fit(head: str, separator: str) -> int:
     for row in rows:
         cells_by_width[len(row)] += sum(not _ANY_SEPARATOR.search(cell) or is_quantity(cell) for cell in row)
     return max(cells_by_width.values(), default=0) + bool(rows)
+
+
+def _is_aligned(head: str) -> bool:
+    """Tell whether runs of spaces cut every line into the same number of cells."""
+    gaps = {len(_GAP.findall(line)) for line in head.split("\n")[:_HEAD_ROWS] if line.strip()}
+    return len(gaps) == 1 and gaps != {0}
 
 
 def _with_line_ends_in_cells(text: str, separator: str) -> FoundCsv:

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -14,13 +15,16 @@ from schemas.problems import Problem
 _OBJECT = r'\{\s*+(?:"(?!"\w)|“|\}|//|/\*|\Z)|\{[ \t]*+\n'
 _OPENING = rf"(?={_OBJECT}|\[\s*+(?:{_OBJECT}|\[\s*+[\[{{\"\d]|//|\Z)|\[[ \t]*+\n)"
 _AT_LINE_START = re.compile(rf"^[ \t\x1e]*+{_OPENING}", re.MULTILINE)
-_AFTER_A_LABEL = re.compile(rf'^(?:[^\n"|\t{{]{{0,200}}?[ :=`])??{_OPENING}', re.MULTILINE)
+# A label has no separator of cells, or this would find the JSON in a cell of a table.
+_AFTER_A_LABEL = re.compile(rf'^(?:(?:[^\n"|\t{{,;]|,(?=\d| \w)){{0,200}}?[ :=`])??{_OPENING}', re.MULTILINE)
 _NEXT_ON_THE_LINE = re.compile(rf"[ \t,]*+{_OPENING}")
-_FRAGMENT = re.compile(r'(?:": ?(?:.*[,\[{}])?|^\s*[\]}],)$')
+_FRAGMENT = re.compile(r'(?:": ?(?:.*[,\[{}])?|^\s*[\]}],|[ :=]\[)$')
 _FRAGMENT_AFTER = re.compile(r"[\s,]*+[\]}]")
 _STRAY_LINE = re.compile(r"^[ \t,]*+(?!#|//)\S", re.MULTILINE)
 _UNSAFE_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
-_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\u0000|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
+_LONE_ESCAPE = re.compile(
+    r"\\u(?:0000|d[89ab][0-9a-f]{2}(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f][0-9a-f]{2})", re.IGNORECASE
+)
 _TRAILING_ZERO = re.compile(r"\.[0-9]{1,3}0[,}\]\s]")
 _VALUES_FOR_A_CONTAINER = 5
 _NO_START = Problem(where="", message="The JSON starts in the middle, or closes a bracket too many. Send all of it.")
@@ -73,7 +77,10 @@ def find_json(text: str, limits: Limits) -> FoundJson:
 
 def without_unsafe_escapes(text: str) -> str:
     """Replace the JSON escapes for NUL and for half a character, which neither UTF-8 nor PostgreSQL can hold."""
-    return _ESCAPE.sub(lambda escape: escape[1] or r"\ufffd", text) if _UNSAFE_ESCAPE.search(text) else text
+    if not _UNSAFE_ESCAPE.search(text):
+        return text
+    # An escaped backslash starts no escape, so it stands aside as a NUL, which the text never has.
+    return _LONE_ESCAPE.sub("\ufffd", text.replace("\\\\", "\0")).replace("\0", "\\\\")
 
 
 def _follows_a_fragment(text: str, first: re.Match[str]) -> bool:
@@ -84,7 +91,9 @@ def _follows_a_fragment(text: str, first: re.Match[str]) -> bool:
 
 def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
     parse_float = _spelled_float if _TRAILING_ZERO.search(text) else None
-    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_float=parse_float, strict=False)
+    decoder = json.JSONDecoder(
+        object_pairs_hook=partial(_object, max(limits.rows, limits.fields)), parse_float=parse_float, strict=False
+    )
     found = FoundJson()
     line, counted, end = 1, 0, 0
     match = opening.search(text)
@@ -115,7 +124,9 @@ def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
     return found
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(most_keys: int, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(pairs) > most_keys:
+        raise too_many(most_keys, "keys in one object")
     plain = dict(pairs)
     if len(plain) == len(pairs):
         return plain
@@ -155,5 +166,6 @@ def _check_nesting(values: list[Any], limits: Limits) -> None:
     while values:
         depth += 1
         check(depth, limits.nesting, "levels of nesting")
-        inner = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in values)
+        objects, arrays = filter(dict.__instancecheck__, values), filter(list.__instancecheck__, values)
+        inner = chain.from_iterable(chain(map(dict.values, objects), arrays))
         values = [each for each in inner if type(each) in _CONTAINERS]

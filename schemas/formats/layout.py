@@ -109,16 +109,18 @@ def _sections(rows: list[list[str]], places: Sequence[int], start: int) -> Itera
         if names.isdisjoint(row) and not (after_gap and filled(row) > 1):
             continue
         shared = len(names.intersection(row))
-        again = 2 * shared > filled(row) and (shared > 1 or len(names) == 1)
-        if again or (after_gap and _starts_a_table(rows, index)):
+        again = shared == len(names) > 0 or (2 * shared > filled(row) > 1 and not any(map(is_quantity, row)))
+        if again or (after_gap and _starts_a_table(rows, index, names)):
             yield start, index
             start, names = index, _names(row)
     yield start, len(rows)
 
 
-def _starts_a_table(rows: list[list[str]], index: int) -> bool:
+def _starts_a_table(rows: list[list[str]], index: int, names: set[str]) -> bool:
     row, below = rows[index], rows[index + 1] if index + 1 < len(rows) else []
     if any(is_quantity(cell) or (cell and is_blank(cell)) for cell in row):
+        return False
+    if _names(row) & (set(rows[index - 1] + below) - names):  # it shares a value with the rows around it
         return False
     return filled(row) > 1 and len(below) == len(row) and any(map(is_quantity, below))
 

@@ -59,7 +59,7 @@ def check_tables(tables: list[Table], limits: Limits) -> None:
             while values:
                 kinds = set(map(type, values))
                 lengths = list(map(len, _only(str, values, kinds)))
-                check(max(lengths, default=0), limits.cell_length, "characters in a cell", name)
+                check(max(lengths, default=0), limits.cell_length, "characters in a cell", f'field "{name}"')
                 characters += sum(lengths)
                 lists = list(_only(list, values, kinds))
                 cells += sum(map(len, lists))

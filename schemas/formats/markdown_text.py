@@ -24,7 +24,8 @@ _LINK = re.compile(r"!?\[([^\[\]]*+)\]\((?:[^()]|\([^()]*+\))*+\)|\[\^\w++\]")
 _TAG = re.compile(
     r"<sup>[^<]*+</sup>|</?(?:b|strong|i|em|u|code|span|a|sub|mark|ins)(?: [^<>]*+)?>|(<br ?/?>)", re.IGNORECASE
 )
-_EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}+|_{1,3}+|`)(?=\S)([^*`]{1,200}?)(?<=\S)\1(?![\w*])")
+_EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}+|`)(?=\S)([^*`]++)(?<=\S)\1(?![\w*])")
+_UNDERLINED = re.compile(r"\A(_{1,2})([^_](?:.*[^_])?)\1\Z")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _LONGEST_TITLE = 200
@@ -44,6 +45,7 @@ def find_markdown(text: str, limits: Limits) -> list[Grid]:
     check_lines(text, "|", limits)
     stripped = (line.strip().lstrip("> ") for line in text.split("\n"))
     lines = [_Line(number, line) for number, line in enumerate(stripped, 1) if line] + [_Line(0, "")]
+    _check_size([line.text for line in lines if "|" in line.text and not _is_rule(line.text)], limits)
     grids: list[Grid] = []
     title, index = "", 0
     while index < len(lines) - 1:
@@ -60,6 +62,15 @@ def find_markdown(text: str, limits: Limits) -> list[Grid]:
             title = _plain(line.strip("# "))
         index += 1
     return grids
+
+
+def _check_size(rows: list[str], limits: Limits) -> None:
+    """Refuse before markup is taken from cells, which is the slow part."""
+    check(len(rows) - MOST_TABLES, limits.rows, "rows")
+    for row in rows:
+        check(row.count("|") - row.count("\\|") - 1, limits.fields, "fields in a table")
+        if len(row) > limits.cell_length:
+            check(max(map(len, _PIPE.split(row))), limits.cell_length, "characters in a cell")
 
 
 def _is_rule(line: str) -> bool:
@@ -105,5 +116,7 @@ def _plain(cell: str) -> str:
     if not _HAS_MARKUP.search(cell):
         return cell
     cell = _TAG.sub(lambda tag: " " if tag[1] else "", _LINK.sub(r"\1", cell))
-    cell = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", cell.replace("**", "") if cell.count("**") == 2 else cell))
+    if cell.count("**") == 2:
+        cell = cell.replace("**", "")
+    cell = _UNDERLINED.sub(r"\2", _EMPHASIS.sub(r"\2", cell))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPED.sub(r"\1", cell)).strip()

@@ -10,13 +10,17 @@ from typing import Any
 from schemas.formats.json_text import without_unsafe_escapes
 from schemas.formats.limits import too_many
 from schemas.formats.source import Source
-from schemas.problems import RefusedError
+from schemas.problems import RefusedError, TooLargeError
 
 _WORDS = {"rows": "rows", "fields": "fields in a table", "cells": "cells", "unpacked": "bytes when unpacked"}
 _BASE_MEMORY = 400_000_000
 _MEMORY_FOR_A_CELL = 100
 _CELLS_A_SECOND = 100_000
-_SHEET_TOO_WIDE = (b"Cell limit exceeded", b"memory allocation of")
+_OUT_OF_ROOM = (b"Cell limit exceeded", b"memory allocation of")
+_TOO_WIDE = (
+    "A sheet is too large to open, counting the empty cells between the others. "
+    "Delete any cell that lies far from the table, or send the table as CSV."
+)
 # Thread pools and Arrow's own allocator reserve address space that the memory limit would count.
 _FRUGAL = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 
@@ -34,8 +38,8 @@ def unpack(source: Source, kind: str) -> dict[str, Any]:
         )
     except subprocess.TimeoutExpired:
         raise damaged(kind) from None
-    if any(last_words in done.stderr for last_words in _SHEET_TOO_WIDE):
-        raise too_many(limits.cells, "cells, counting the empty ones between its first and its last")
+    if any(last_words in done.stderr for last_words in _OUT_OF_ROOM):
+        raise TooLargeError.at("", _TOO_WIDE)
     if done.returncode:
         raise damaged(kind)
     answer: dict[str, Any] = json.loads(without_unsafe_escapes(done.stdout.decode()))

@@ -5,12 +5,24 @@ from schemas.formats.delimited import CSV
 from schemas.formats.hf_hackathon import HF_HACKATHON
 from schemas.formats.json_rows import JSON, JSON_LINES
 from schemas.formats.markdown import MARKDOWN
+from schemas.formats.named_values import NAMED_VALUES
 from schemas.formats.parquet import PARQUET
 from schemas.formats.source import Format, Source
 from schemas.formats.tools import TOOLS
 from schemas.formats.xlsx import XLSX
 
-FORMATS: tuple[Format, ...] = (PARQUET, XLSX, *TOOLS, HF_HACKATHON, DATASET_VIEWER, MARKDOWN, JSON_LINES, JSON, CSV)
+FORMATS: tuple[Format, ...] = (
+    PARQUET,
+    XLSX,
+    *TOOLS,
+    HF_HACKATHON,
+    DATASET_VIEWER,
+    MARKDOWN,
+    JSON_LINES,
+    JSON,
+    NAMED_VALUES,
+    CSV,
+)
 """From the most particular to the most general."""
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import compress
 
-from schemas.cells import is_blank, is_quantity
+from schemas.cells import is_absent, is_blank, is_quantity
 from schemas.formats.columns import Settle, settle_decimal
 from schemas.formats.grids import Grid, tables_from_grids
 from schemas.formats.layout import count_words, filled, numeric_columns
@@ -35,8 +35,10 @@ def tidy_tables(source: Source, grids: Sequence[Grid], advice: str, settle: Sett
 
 def _take_units_row(grid: Grid) -> None:
     """Move a row of units, just below the header, into the header: `latency (ms)`."""
-    units = ["" if is_blank(cell) else cell.strip("()[] ") for cell in grid.rows[0]] if len(grid.rows) > 1 else []
-    if not any(units) or not all(is_quantity(f"1 {unit}") and not is_quantity(unit) for unit in units if unit):
+    if len(grid.rows) < 2 or len(grid.header) < 2:
+        return
+    units = ["" if is_absent(cell) else cell.strip("()[] ") for cell in grid.rows[0]]
+    if not all(is_quantity(f"1 {unit}") and not is_quantity(unit) and not is_blank(unit) for unit in units if unit):
         return
     named = {index for index, unit in enumerate(units) if unit and unit.lower() not in ("unit", "units")}
     if named <= set(numeric_columns(grid.rows[1:1000])) & set(range(len(grid.header))):

@@ -17,6 +17,7 @@ from schemas.formats.tidying import tidy_tables
 from schemas.tables import Table
 
 _MOST_PARTS = 10_000
+_ROOM_FOR_TITLES = 2_000
 
 
 def _claims(source: Source) -> bool:
@@ -42,10 +43,11 @@ def _check_archive(source: Source) -> None:
             if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
                 raise damaged("xlsx")
             # Reading no further than the stated size also finds out a part that lies about it.
-            rows = sum(archive.open(part).read(part.file_size + 1).count(b"</row>") for part in parts)
+            contents = [archive.open(part).read(part.file_size + 1) for part in parts]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError):
         raise damaged("xlsx") from None
-    check(rows // 2, source.limits.rows, "rows")
+    check(sum(each.count(b"</row>") for each in contents) - _ROOM_FOR_TITLES, source.limits.rows, "rows")
+    check(sum(each.count(b"</c>") for each in contents) - _ROOM_FOR_TITLES, source.limits.cells, "cells")
 
 
 def _typed_as_text(rows: list[list[Any]]) -> Iterator[TextColumn]:

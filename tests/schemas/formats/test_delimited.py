@@ -15,6 +15,8 @@ SAME = {
     "a padded title": "Results,\n,\n" + CLEAN,
     "details of the export": "Exported,2026-01-02\nBy,bench.py\n\n" + CLEAN,
     "empty rows": "\nmodel,ms\n\nred,12.5\n,\n  \nblue,1234.5\n\n",
+    "a row of no units": CLEAN.replace("red", ",-\nred"),
+    "aligned with spaces": "model      ms\nred      12.5\nblue   1234.5\n",
     "margins": ",model,ms,\n,red,12.5,\n,blue,1234.5,\n",
     "row numbers": ",model,ms\n0,red,12.5\n1,blue,1234.5\n",
     "comments": "# made up\nmodel,ms\nred,12.5\n# warm, from here\nblue,1234.5\n",
@@ -94,6 +96,15 @@ def test_a_second_table_with_other_names_is_not_read_under_the_first_ones():
     content = CLEAN + "\ngpu,watts\nT4,7\n"
     assert rows(content) == [*ROWS, {"gpu": "T4", "watts": 7}]
     assert "line 5: A new table" in warnings(content)
+
+
+def test_a_row_of_words_below_a_gap_is_still_a_row():
+    assert len(table("model,gpu,ms\nred,T4,1\nblue,T4,2\n\ngreen,T4,segfault\ngrey,T4,2")) == 4
+
+
+@pytest.mark.parametrize("cell", ['{"seed": 1}', "set {}"])
+def test_json_in_a_cell_is_only_text(cell):
+    assert rows(f"model,options,ms\nred, {cell},2\n") == [{"model": "red", "options": cell, "ms": 2}]
 
 
 def test_places_are_the_files_own_lines():

@@ -32,7 +32,7 @@ def test_a_remark_beside_the_table_is_a_field():
 
 def test_one_far_away_cell_is_refused():
     content = workbook(lambda sheet: sheet.cell(1_048_576, 16_384, "x"), S=LINES)
-    assert "counting the empty ones" in refusal(content, TooLargeError)
+    assert "far from the table" in refusal(content, TooLargeError)
 
 
 def test_a_workbook_that_unpacks_to_too_much_is_refused():
