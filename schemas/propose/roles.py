@@ -8,6 +8,7 @@ from schemas.board import Scalar
 from schemas.propose.groups import Groups
 from schemas.propose.meaning import Sort, sort_of, spaced, words
 from schemas.propose.metric import Metric
+from schemas.scrub.hosts import PSEUDONYM
 
 _MOST_CASES = 200
 _NAMED = r"(?: (?:name|info|model|type|brand raw))?$"
@@ -60,7 +61,8 @@ def choose_roles(metric: Metric) -> Roles:
         _choose_for_tool(metric, groups, roles)
     else:
         _choose_for_table(metric, groups, roles)
-    del roles.required[_MOST_CASES:]
+    # A host has another pseudonym in each event, so no submission would have a case that names one.
+    roles.required = [case for case in roles.required if not PSEUDONYM.search(str(case))][:_MOST_CASES]
     return roles
 
 

@@ -78,7 +78,7 @@ def _clean(field: str, values: Sequence[Any], hosts: Hosts) -> Sequence[Any]:
         values = [_redact(field, value) for value in values]
     if not (texts := _texts(values)):
         return values
-    if list in set(map(type, values)) and any(map(credentials.names_secret, texts)):
+    if list in map(type, values) and any(map(credentials.names_secret, texts)):
         values = [_redact_arguments(value) for value in values]
     changes = {text: hosts.in_field(field, text) for text in texts} if names_host(field) else {}
     column = "\n".join(texts)
@@ -119,7 +119,9 @@ def _swap(values: Sequence[Any], changes: Mapping[str, str]) -> Sequence[Any]:
             return [swapped(item) for item in value]
         return changes.get(value, value)
 
-    return values if all(old == new for old, new in changes.items()) else [swapped(value) for value in values]
+    if all(old == new for old, new in changes.items()):
+        return values
+    return list(map(swapped, values) if list in map(type, values) else map(changes.get, values, values))
 
 
 def _redact(name: str, value: Any) -> Any:
@@ -162,7 +164,7 @@ def _redacted_places(before: Table, after: Table) -> Iterable[str]:
     if str([after.name, *after.columns]).count(REDACTED) > str([before.name, *before.columns]).count(REDACTED):
         yield ", ".join(filter(None, [after.name, "a heading"]))
     for (field, new), old in zip(after.columns.items(), before.columns.values(), strict=True):
-        if new is old:
+        if new is old or REDACTED not in str(new):
             continue
         for row, (was, now) in enumerate(zip(old, new, strict=True)):
             if was is not now and str(now).count(REDACTED) > str(was).count(REDACTED):

@@ -16,7 +16,7 @@ _SHAPES = {
     ("sk-",): r"[A-Za-z0-9]{20,}",
     ("xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-"): r"[\w-]{10,}",
     ("AKIA", "ASIA"): r"[A-Z0-9]{16}\b",
-    ("podium_",): r"(?=[\w-]{0,40}[A-Z])[\w-]{32,}",
+    ("podium_",): r"[0-9a-f]{48}",
 }
 _ISSUED = "|".join(f"(?:{'|'.join(map(re.escape, prefixes))}){rest}" for prefixes, rest in _SHAPES.items())
 _JWT = r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"
@@ -29,7 +29,7 @@ _ENDINGS = ("token", "key", "secret", "password", "passwd", "authorization", "cr
 _NAMED = rf"""(?xi)
     (?<![\w-]) (?P<name>[\w-]++) (?:{"|".join(f"(?<={ending})" for ending in _ENDINGS)})
     (?P<joint> \\?["']?[ ]?[=:][ ]? | ["'],[ ]?(?=["']) | [ ]{{1,8}} )
-    (?P<quote>\\?["'])? (?:(?:bearer|basic|token)[ ])?+
+    (?P<quote>\\?["'])? (?P<scheme>(?:bearer|basic|token)[ ])?+
     (?![\w-]{{1,60}}=[^=\s]|--)  # what follows is no value, but the next name
     (?P<secret> (?(quote) [^"'\\\n]++ | [^\s"'\\,;&)}}]++ ) )
 """
@@ -65,7 +65,8 @@ def _redact(match: re.Match[str]) -> str:
 
 def _redact_named(match: re.Match[str]) -> str:
     name, joint, secret = match["name"], match["joint"], match["secret"]
-    assigned = name.startswith("-") or "=" in joint or (":" in joint and match["quote"])
+    marked = match["quote"] or match["scheme"] or any(map(str.isdigit, secret))
+    assigned = name.startswith("-") or "=" in joint or (":" in joint and marked)
     # In prose ("set HF_TOKEN first", "password: too short") the next word is just a word.
     if is_secret(name, secret) and (assigned or _RANDOM.fullmatch(secret)):
         return _redact(match)

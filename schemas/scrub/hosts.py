@@ -47,7 +47,8 @@ _MAYBE_HOST_FIELD = re.compile(
 _SERVICE_FIELD = re.compile(r"(?:^|_)(?:urls?|endpoints?|server|address|telemetry)$")
 _HOST_AND_PORT = re.compile(rf"(?:[\w.-]{{1,32}}@)?(?P<host>{_NAME})(?P<port>:\d{{2,5}}(?:/.*)?)?")
 
-_ANONYMOUS = re.compile(r"(?i)localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|none|null|unknown|n/a|host-[0-9a-f]{8}|\W*")
+PSEUDONYM = re.compile(r"host-[0-9a-f]{8}")
+_ANONYMOUS = re.compile(rf"(?i)localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|none|null|unknown|n/a|\W*|{PSEUDONYM.pattern}")
 _NO_HOST = re.compile(r"v?\d+(?:\.\d+){0,2}(?:nm)?|(?:x86_64|aarch64|arm64)\b.*")
 # A machine named after its hardware or its system must not take that word out of the file's other fields.
 _COMMON_WORD = re.compile(

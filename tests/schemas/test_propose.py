@@ -107,6 +107,11 @@ def test_a_leaderboard_names_its_own_metric_and_direction():
     assert (board.metric, board.better) == ("misses", "lower")
 
 
+def test_a_case_that_names_a_host_is_still_ranked_in_an_event_with_its_own_pseudonyms():
+    sample = b'[{"name": "curl http://gpu-box:8000", "unit": "ms", "value": 2.5}]'
+    assert [entry.score for entry in judge(read(sample, salt="event"), board_for(sample)).entries] == [2.5]
+
+
 def test_a_version_stays_text():
     assert board_for("benchmark_version,score\n4.10,2.5\n").types == {"benchmark_version": "text"}
 

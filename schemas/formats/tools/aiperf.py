@@ -12,6 +12,8 @@ from schemas.formats.tools.results import Result, tool_format
 from schemas.formats.tools.values import items, members, number, without
 
 _Metrics = dict[str, dict[str, Any]]
+_Gpus = dict[str, tuple[Any, _Metrics]]
+"""Each GPU's name and readings, by its id: two exporters may watch the same one."""
 
 # Without generated tokens (embeddings, rankings), requests are the headline. Older CSV says just "per sec".
 _HEADLINES = {"output_token_throughput": "tok/s", "request_throughput": "req/s"}
@@ -50,7 +52,7 @@ def _result(place: int, metrics: _Metrics, setup: dict[str, Any]) -> Result:
     return result
 
 
-def _telemetry(gpus: dict[str, tuple[Any, _Metrics]]) -> tuple[dict[str, Any], _Metrics]:
+def _telemetry(gpus: _Gpus) -> tuple[dict[str, Any], _Metrics]:
     """Return the hardware's fields, and each reading as a list with an item for each GPU."""
     readings: _Metrics = defaultdict(dict)
     for _, metrics in gpus.values():
@@ -68,32 +70,40 @@ def _json_metrics(record: dict[str, Any]) -> _Metrics:
 
 
 def _is_record(record: dict[str, Any]) -> bool:
-    return "input_config" in record and bool(
-        _json_metrics(members(record.get("records")) or record) or "was_cancelled" in record
-    )
+    has_results = _json_metrics(members(record.get("records")) or record) or "was_cancelled" in record
+    return bool(has_results) and ("input_config" in record or "aiperf_version" in record)
+
+
+def _json_gpus(telemetry: dict[str, Any]) -> _Gpus:
+    gpus: _Gpus = {}
+    for endpoint in members(telemetry.get("endpoints")).values():
+        for key, listed in members(members(endpoint).get("gpus")).items():
+            gpu = members(listed)
+            gpus[str(gpu.get("gpu_uuid", key))] = gpu.get("gpu_name"), _json_metrics(members(gpu.get("metrics")))
+    return gpus
+
+
+def _model(config: dict[str, Any]) -> dict[str, Any]:
+    """Name the model, which each generation of the tool keeps in another place."""
+    listed = [members(each).get("name") for each in items(members(config.get("models")).get("items"))]
+    names = listed or members(config.get("endpoint")).get("model_names") or config.get("model_names")
+    names = names or config.get("model")
+    return {"model": ", ".join(map(str, items(names) or [names]))} if names else {}
 
 
 def _from_json(source: Source) -> Iterator[Result]:
     for place, record in enumerate(scan.json_records(source, _is_record), 1):
         metrics = _json_metrics(record)
-        context = {key: value for key, value in record.items() if key not in metrics and value is not None}
         for key, metric in _json_metrics(members(record.get("records"))).items():
             metrics[_json_name(str(metric.get("header", key)))] = metric
-        # Two exporters may watch one GPU.
-        gpus = {
-            str(gpu.get("gpu_uuid", key)): (gpu.get("gpu_name"), _json_metrics(members(gpu.get("metrics"))))
-            for endpoint in members(members(record.get("telemetry_data")).get("endpoints")).values()
-            for key, listed in members(members(endpoint).get("gpus")).items()
-            if (gpu := members(listed))
-        }
-        hardware, readings = _telemetry(gpus)
-        config = members(record["input_config"])
-        models = members(config.get("endpoint")).get("model_names") or config.get("model_names") or config.get("model")
-        model = {"model": ", ".join(map(str, items(models) or [models]))} if models else {}
-        result = _result(place, metrics | readings, model | hardware)
-        if record.get("was_cancelled") is True:
+        hardware, readings = _telemetry(_json_gpus(members(record.get("telemetry_data"))))
+        config = members(record.get("input_config"))
+        result = _result(place, metrics | readings, _model(config) | hardware)
+        if record.get("was_cancelled") is True or record.get("is_complete") is False:
             result.failure = "the run was cancelled"
-        result.context = without(context, "records", "telemetry_data")
+        # Other objects, such as the warm-up's own statistics, would be a thousand more fields.
+        plain = {key: value for key, value in record.items() if not isinstance(value, dict | None)}
+        result.context = plain | {"input_config": config}
         yield result
 
 
@@ -107,7 +117,7 @@ def _claims_csv(source: Source) -> bool:
 
 
 def _from_csv(source: Source) -> Iterator[Result]:
-    runs: list[tuple[int, _Metrics, dict[str, tuple[Any, _Metrics]]]] = []
+    runs: list[tuple[int, _Metrics, _Gpus]] = []
     for grid in scan.csv_grids(source, _is_header):
         for line, row in scan.grid_rows(source, grid, ["Metric"]):
             if not runs or (grid.header[:2] == ["Metric", "avg"] and line == grid.places[0]):

@@ -11,7 +11,7 @@ from schemas.tables import Row
 
 _NUMBER = r"\d[\d,.]{0,30}"
 _BENCH = re.compile(
-    rf"bench: *+(?P<value>{_NUMBER}) (?P<unit>\S{{1,20}})/iter \(\+/- (?P<range>{_NUMBER})\)"
+    rf"bench: *+(?P<value>{_NUMBER}) (?P<unit>\S{{1,20}}) \(\+/- (?P<range>{_NUMBER})\)"
     rf"(?: = (?P<rate>{_NUMBER}) MB/s)?"
 )
 _TEST = re.compile(r"test (?P<name>.{1,500}?) \.\.\.(?: (?P<rest>.*))?")
@@ -22,9 +22,9 @@ _INTERVAL = re.compile(
 
 
 def _built_in(line: int, name: str, match: re.Match[str]) -> Result:
-    value, unit = printed(match["value"]), match["unit"]
+    value, unit = printed(match["value"]), match["unit"].removesuffix("/iter")
     # "+/-" is the range of the samples, not their standard deviation.
-    fields: Row = {"name": name, f"{unit}/iter": value, "range": printed(match["range"])}
+    fields: Row = {"name": name, match["unit"]: value, "range": printed(match["range"])}
     if match["rate"]:
         fields["MB/s"] = printed(match["rate"])
     return Result(name, number(value), unit, fields, line, units={"range": unit})
@@ -65,7 +65,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _claims(source: Source) -> bool:
     text = source.text
-    has_marks = any(mark in text for mark in ("/iter (+/-", "time:   [", "time: ["))
+    has_marks = any(mark in text for mark in ("bench: ", "time:   [", "time: ["))
     return has_marks and not source.json and bool(_BENCH.search(text) or _INTERVAL.search(text))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from schemas.formats.grids import Grid
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, tell_apart, tool_format
+from schemas.formats.tools.results import Result, table_format, tell_apart, tool_format
 from schemas.formats.tools.values import items, measured, members, number, numbers, without
 
 _CSV_HEADER = ["command", "mean", "stddev", "median", "user", "system", "min", "max"]
@@ -104,10 +104,5 @@ def _from_markdown(source: Source) -> Iterator[Result]:
 FORMATS = (
     tool_format("hyperfine-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="result"),
     tool_format("hyperfine-csv", partial(scan.has_csv, is_header=_is_header), _from_csv),
-    tool_format(
-        "hyperfine-md",
-        lambda source: any(map(_is_table, source.markdown)),
-        _from_markdown,
-        beside=partial(scan.own_tables, is_tools=_is_table),
-    ),
+    table_format("hyperfine-md", _is_table, _from_markdown),
 )

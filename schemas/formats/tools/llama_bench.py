@@ -10,7 +10,7 @@ from schemas.formats.grids import Grid
 from schemas.formats.markdown_text import find_markdown
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.results import Result, table_format, tool_format
 from schemas.formats.tools.values import measured, number, numbers
 from schemas.tables import Row
 
@@ -107,10 +107,5 @@ def _gpus(text: str) -> dict[int, Row]:
 FORMATS = (
     tool_format("llama-bench-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="result"),
     tool_format("llama-bench-csv", partial(scan.has_csv, is_header=_is_record), _from_csv),
-    tool_format(
-        "llama-bench-md",
-        lambda source: any(map(_is_table, source.markdown)),
-        _from_markdown,
-        beside=partial(scan.own_tables, is_tools=_is_table),
-    ),
+    table_format("llama-bench-md", _is_table, _from_markdown),
 )

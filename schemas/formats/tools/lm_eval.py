@@ -9,7 +9,7 @@ from typing import Any
 from schemas.formats.grids import Grid
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.results import Result, table_format, tool_format
 from schemas.formats.tools.values import measured, members, number, printed
 from schemas.tables import Row
 
@@ -144,10 +144,5 @@ def _table_rows(grid: Grid) -> Iterator[tuple[int, Row]]:
 
 FORMATS = (
     tool_format("lm-eval-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="score"),
-    tool_format(
-        "lm-eval-md",
-        lambda source: any(map(_is_table, source.markdown)),
-        _from_table,
-        beside=partial(scan.own_tables, is_tools=_is_table),
-    ),
+    table_format("lm-eval-md", _is_table, _from_table),
 )

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any
 
+from schemas.formats.grids import Grid
 from schemas.formats.limits import check, check_shape
 from schemas.formats.records import table_from_records
 from schemas.formats.source import Format, Source
+from schemas.formats.tools.scan import own_tables
 from schemas.problems import RefusedError
 from schemas.tables import Table
 
@@ -55,6 +58,12 @@ def tool_format(
         return tables
 
     return Format(name, claims, read)
+
+
+def table_format(name: str, is_tools: Callable[[Grid], bool], results: Callable[[Source], Iterable[Result]]) -> Format:
+    """Make the format of a tool's Markdown table, which may stand in a report among others."""
+    beside = partial(own_tables, is_tools=is_tools)
+    return tool_format(name, lambda source: any(map(is_tools, source.markdown)), results, beside=beside)
 
 
 def tell_apart(results: Iterable[Result], longer_name: Callable[[Result], str]) -> list[Result]:

@@ -204,6 +204,10 @@ def test_aiperfs_key_and_hosts_are_not_kept():
     assert "revoke" in document.warnings[0].message
 
 
+def test_a_cargo_benchmark_may_have_a_unit_of_its_own():
+    assert headlines(table_of("test send ... bench:  40 MS/s (+/- 2)\n")) == [("send", 40, "MS/s", None)]
+
+
 def test_old_lm_eval_keys_have_no_filter():
     report = {"results": {"sums": {"acc": 0.5, "acc_stderr": 0.1, "ppl": 9.0}}, "versions": {"sums": 0}}
     assert [(row["benchmark"], row["value"], row["stderr"]) for row in table_of(report).rows()] == [
