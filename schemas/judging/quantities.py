@@ -26,6 +26,7 @@ class Quantities:
     misfits: dict[int, str]
     """The rows whose unit can't be converted, each with the problem. They have no number."""
     has_unit_field: bool
+    """Whether the rows have their own units, from the format or from another field."""
 
 
 def measure(field: Field, plan: Plan, is_metric: bool) -> Quantities:
@@ -48,7 +49,7 @@ def measure(field: Field, plan: Plan, is_metric: bool) -> Quantities:
             for row, unit in enumerate(stated)
             if unit and unit.kind != target.kind and field.values[row] is not None
         }
-    return Quantities(convert(field.reading.numbers, stated, target), stated, target, misfits, bool(of_rows))
+    return Quantities(convert(field.reading.numbers, stated, target), stated, target, misfits, any(of_rows or []))
 
 
 def convert(numbers: Sequence[float | None], stated: list[Unit | None], target: Unit | None) -> Sequence[float | None]:
@@ -156,7 +157,8 @@ def _target(field: Field, plan: Plan, header: Unit | None, units: list[Unit]) ->
     if not header and len(in_cells) > 1:
         mixed = " and ".join(map(quoted, in_cells[:2]))
         field.refuse(None, f"This mixes {mixed}, and the board's rules name no unit for it. Use one unit.")
-    elif stated := header.name if header else "".join(in_cells):
+    elif header or in_cells or len(set(units)) > 1:
+        stated = " and ".join(sorted({unit.name for unit in units})[:3])
         field.warn(
             f"The board's rules name no unit for this field, so its numbers are used as they stand, in {stated}."
         )

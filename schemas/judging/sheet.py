@@ -128,14 +128,20 @@ class Sheet:
         quantities = self._quantities.get(field.name)
         if quantities is None or (field.is_settled and field is not self.metric):
             return storable(field.values)
-        numbers: Sequence[float | None] = field.reading.numbers
+        numbers: Sequence[Any] = field.reading.numbers
         if not quantities.has_unit_field:
-            named = named_unit(field.name, self.plan.board.unit)
-            belied = named and quantities.target and named.kind == quantities.target.kind and named != quantities.target
-            numbers = convert(numbers, quantities.stated, named) if belied else quantities.numbers
-        if field is self.metric or set(map(type, field.values)) <= NUMERIC:
+            named, target = named_unit(field.name, self.plan.board.unit), quantities.target
+            is_belied = named and target and named.kind == target.kind and named != target
+            numbers = convert(numbers, quantities.stated, named) if is_belied else quantities.numbers
+        kinds = set(map(type, field.values))
+        if field is self.metric or kinds <= NUMERIC:
             return storable(list(numbers))
-        kept = per_value(
-            lambda value: None if isinstance(value, str) and cells.is_blank(value) else value, field.values
-        )
+        if list in kinds and not quantities.has_unit_field and quantities.stated[0] not in (None, quantities.target):
+            lists = number_lists(field, quantities, self.plan)
+            numbers = [items if number is None else number for number, items in zip(numbers, lists, strict=True)]
+        kept = per_value(_unless_blank, field.values)
         return storable([value if number is None else number for number, value in zip(numbers, kept, strict=True)])
+
+
+def _unless_blank(value: Value) -> Value:
+    return None if isinstance(value, str) and cells.is_blank(value) else value

@@ -109,6 +109,17 @@ def test_a_claim_is_checked_across_units_and_with_no_tolerance():
     assert scores(content, unit="ms", recompute={"latency": "sum(runs)"}, tolerance=0) == [0.3]
 
 
+def test_an_operand_that_loses_the_unit_in_its_name_is_published_as_the_rules_saw_it():
+    content = '{"latency": 2, "p95 (s)": 0.003, "runs (us)": [1000, 3000]}'
+    fields = judged(content, unit="ms", gates=["p95 <= max(runs)"]).rows.fields
+    assert fields == {"latency": [2], "p95": [3], "runs": [[1, 3]]}
+
+
+def test_rows_in_different_units_do_not_enter_an_expression_silently():
+    rows = [{"benchmark": unit, "value": 2, "unit": unit} for unit in ("ns", "ms")]
+    assert "as they stand, in ms and ns" in warnings(tool(*rows), derive={"latency": "value * 2"})
+
+
 def test_a_claim_may_be_a_condition():
     keys = {"recompute": {"passed": "error < 0.1"}}
     assert scores({"latency": 1, "passed": True, "error": 0}, **keys) == [1]
