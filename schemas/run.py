@@ -79,7 +79,7 @@ class RunRules(Section):
     devices: list[Annotated[str, AfterValidator(_device)]] = Field(default_factory=list)
     """Devices that the commands may use, such as a GPU's."""
     env: dict[Variable, str] = Field(default_factory=dict)
-    """Environment variables for the commands. They are published with the rules, so hold no secret."""
+    """Environment variables for the commands. An entry can print them, so they hold no secret."""
     memory_mb: int = Field(2000, ge=16)
     """Memory for all of a command's processes, in millions of bytes."""
     processes: int = Field(256, ge=4)

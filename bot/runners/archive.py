@@ -7,12 +7,15 @@ import zlib
 from pathlib import PurePosixPath
 from typing import NamedTuple, TypeAlias
 
+from schemas.event import Limits
 from schemas.problems import Problem, RefusedError, TooLargeError, quoted, suggest
 
+MB = 1_000_000
 MOST_FILES = 10_000
 MOST_INLINE = 45_000
 """The bytes of a zip that fit, as base64, in the 65,535 characters of a GitHub workflow's inputs."""
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+_ARCHIVE_ENDINGS = (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".zst", ".7z", ".rar")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -26,16 +29,22 @@ class File(NamedTuple):
 Files: TypeAlias = dict[str, File]
 
 
-def entry_files(code: bytes, filename: str, entry: str | None, most_bytes: int) -> Files:
+def entry_files(code: bytes, filename: str, entry: str | None, limits: Limits) -> Files:
     """Return an entry's files by their paths, or refuse it. `entry` is the file that it must have."""
     if not code:
         raise RefusedError.at(filename, "The file is empty. Send your code.")
+    if len(code) > limits.file_bytes:
+        raise TooLargeError.at(
+            filename, f"The file is larger than the limit of {limits.file_mb:g} MB. Make it smaller."
+        )
     if not code.startswith(_ZIP_STARTS):
-        name = entry or PurePosixPath(filename.replace("\\", "/")).name
+        if filename.lower().endswith(_ARCHIVE_ENDINGS):
+            raise RefusedError.at(filename, "This archive is not a zip. Send one file, or pack your code as a zip.")
+        name = entry or PurePosixPath(filename.replace("\\", "/")).name or "entry"
         if fault := _path_fault(name):
             raise RefusedError.at(quoted(filename), fault)
         return {name: File(code, executable=True)}
-    files = _without_wrapper(unzip(code, filename, most_bytes))
+    files = _without_wrapper(unzip(code, filename, int(limits.unpacked_mb * MB)))
     if not files:
         raise RefusedError.at(filename, "The zip holds no files. Send your code.")
     if entry and entry not in files:
@@ -93,7 +102,7 @@ def _check(members: list[zipfile.ZipInfo], where: str, most_bytes: int) -> None:
     if len(members) > MOST_FILES:
         raise TooLargeError.at(where, f"The zip holds more than {MOST_FILES:,} files. Leave out what isn't needed.")
     if sum(member.file_size for member in members) > most_bytes:
-        raise TooLargeError.at(where, f"The zip unpacks to more than {most_bytes / 1e6:g} MB. Make it smaller.")
+        raise TooLargeError.at(where, f"The zip unpacks to more than {most_bytes / MB:g} MB. Make it smaller.")
     # zipfile puts no bound on what the other methods inflate in one step.
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise RefusedError.at(where, "The zip uses an unusual compression. Make it again with the usual one, Deflate.")

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bot.runners.archive import Files
+from bot.runners.archive import MB, Files
 from schemas.run import RunRules
 
-MB = 1_000_000
 WRITABLE = ("work", "in", "entry", "out", "tmp", "dev/shm")
 """The only folders that take writes. Each is a tmpfs, so nothing of a run touches the host's disk."""
 

@@ -6,8 +6,8 @@ import stat
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from bot.runners.archive import MOST_FILES, File, Files
-from bot.runners.bubblewrap import MB, WRITABLE
+from bot.runners.archive import MB, MOST_FILES, File, Files
+from bot.runners.bubblewrap import WRITABLE
 from schemas.run import RunRules
 
 _MOST_INODES = 100_000

@@ -9,8 +9,7 @@ from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 from urllib.parse import quote
 
-from bot.runners.archive import MOST_INLINE, Files, unzip, zip_up
-from bot.runners.bubblewrap import MB
+from bot.runners.archive import MB, MOST_INLINE, Files, unzip, zip_up
 from bot.runners.github_api import Backoff, DeniedError, GitHubApi, SetbackError
 from bot.runners.job import FEEDBACK, Job, Outcome, Remember, Trail, judged, log_end
 from schemas.problems import RefusedError, UnavailableError, quoted

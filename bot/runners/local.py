@@ -1,19 +1,20 @@
 """The local runner: prepare, run and score an entry, each in a sandbox of its own on this machine."""
 
-import asyncio
 import errno
 import secrets
 import socket
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from bot.runners.archive import Files
 from bot.runners.bubblewrap import Box
 from bot.runners.job import FEEDBACK, Job, Outcome, Remember, judged
 from bot.runners.sandbox import Ending, execute
+from bot.runners.threads import seen_through
 from schemas.problems import Problem, UnavailableError
 from schemas.run import RunRules
 
@@ -22,40 +23,36 @@ _MACHINE_LOCK = "\0podium-local-runner"
 
 
 class LocalRunner:
-    """Measures entries here, one at a time. No entry sees the event's `folder`, or those that are `private`."""
+    """Measures entries here, one at a time. No entry sees the event's `folder`, which holds its store."""
 
-    def __init__(self, folder: Path, private: Iterable[Path] = ()) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
-        self._private = (self._folder, *(path.resolve() for path in private))
 
     async def run(self, job: Job, remember: Remember) -> Outcome:
         """Measure the entry. When this is cancelled, it returns only once the sandbox is gone."""
         stop = threading.Event()
-        measuring = asyncio.ensure_future(asyncio.to_thread(self._measure, job, stop))
-        try:
-            return await asyncio.shield(measuring)
-        except asyncio.CancelledError:
-            stop.set()
-            with suppress(UnavailableError):
-                await measuring
-            raise
+        return await seen_through(partial(self._measure, job, stop), stop.set)
 
     async def abandon(self, job: Job) -> None:
         """Do nothing, as no sandbox outlives its `run`."""
 
     def _measure(self, job: Job, stop: threading.Event) -> Outcome:
         check_paths(self._folder, job.rules)
+        seed = str(secrets.randbits(63))
         with _machine_to_ourselves(stop):
-            return self._prepare_run_score(job, stop)
+            outcome = self._prepare_run_score(job, seed, stop)
+        if job.rules.prepare or job.rules.score:
+            return replace(outcome, scoring_log=f"{outcome.scoring_log}\nPODIUM_SEED={seed}".lstrip())
+        return outcome
 
-    def _prepare_run_score(self, job: Job, stop: threading.Event) -> Outcome:
+    def _prepare_run_score(self, job: Job, seed: str, stop: threading.Event) -> Outcome:
         rules = job.rules
-        entry, judge = self._boxes(job)
-        notes = f"PODIUM_SEED={judge.variables['PODIUM_SEED']}\n" if rules.prepare or rules.score else ""
+        entry, judge = self._boxes(job, seed)
+        notes = ""
         inputs: Files = {}
         if rules.prepare:
             prepared = execute(replace(judge, command=rules.prepare), stop)
-            inputs, notes = _under("in", prepared.output), notes + prepared.log
+            inputs, notes = _under("in", prepared.output), prepared.log
             if prepared.failure:
                 failure = f"The command that prepares the input {prepared.failure}."
                 return Outcome(failure=failure, our_fault=True, scoring_log=notes)
@@ -71,16 +68,16 @@ class LocalRunner:
         scored = execute(replace(judge, command=rules.score, files=files, variables=variables), stop)
         return replace(_verdict(scored, rules), log=ran.log, scoring_log=notes + scored.log)
 
-    def _boxes(self, job: Job) -> tuple[Box, Box]:
+    def _boxes(self, job: Job, seed: str) -> tuple[Box, Box]:
         """Return the entry's view of the machine, and that of `prepare` and `score`."""
         rules = job.rules
         assert rules.command
         shared, reference = self._places(rules.folders), self._places(rules.reference)
         variables = {"PODIUM_BOARD": job.board, "PODIUM_TARGET": job.target or ""}
-        hidden = (*self._private, *reference.values())
+        hidden = (self._folder, *reference.values())
         entry = Box(rules.command, rules, folders=shared, hidden=hidden, variables=variables)
-        seed = {"PODIUM_SEED": str(secrets.randbits(63))}
-        return entry, replace(entry, folders=shared | reference, hidden=self._private, variables=variables | seed)
+        seeded = variables | {"PODIUM_SEED": seed}
+        return entry, replace(entry, folders=shared | reference, hidden=(self._folder,), variables=seeded)
 
     def _places(self, names: list[str]) -> dict[Path, Path]:
         """Put the event's own folders under /event. A full path stays where it is."""

@@ -14,10 +14,11 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import IO
 
-from bot.runners.archive import MOST_FILES, Files
-from bot.runners.bubblewrap import MB, Box, command_line
+from bot.runners.archive import MB, MOST_FILES, Files
+from bot.runners.bubblewrap import Box, command_line
 from bot.runners.gauges import Gauges
 from bot.runners.job import LOG_TAIL, log_end
 from schemas.problems import UnavailableError
@@ -40,6 +41,7 @@ class Ending:
     output: Files
 
 
+@cache  # only a success, so that trials don't disturb the timing of the run under way
 def check_sandbox() -> None:
     """Raise an `UnavailableError` with the reason, unless this machine can build a sandbox."""
     ending = execute(Box("true", RunRules(command="true")), threading.Event())

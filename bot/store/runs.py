@@ -105,14 +105,15 @@ def last_turns(db: Connection) -> list[tuple[str, str | None, int, int]]:
     """Return each board, target and team that has had a machine, with its last turn, the earliest first."""
     group, last = (runs.c.board, runs.c.target, _OWNER), func.max(runs.c.turn)
     query = select(*group, last).join_from(runs, teams).where(runs.c.started_at.is_not(None))
-    return list(db.execute(query.group_by(*group).order_by(last)).tuples())
+    return list(db.execute(query.group_by(*group).order_by(last)))
 
 
 def forget_member(db: Connection, member_id: str) -> None:
-    """Remove from a member's runs who they are, and what they typed."""
+    """Remove from a member's runs who they are and what they typed, and the receipts, which name their team."""
     theirs = runs.update().where(runs.c.member_id == member_id)
-    db.execute(theirs.where(runs.c.state.not_in(UNFINISHED)), {"repository": None, "ref": None})
-    db.execute(theirs, {"member_id": None, "reply_to": None, "note": "", "filename": "", "log": None})
+    needed_to_run = {"repository": None, "ref": None, "filename": ""}
+    db.execute(theirs.where(runs.c.state.not_in(UNFINISHED)), needed_to_run)
+    db.execute(theirs, {"member_id": None, "reply_to": None, "note": "", "log": None, "receipt": None})
 
 
 def _column(name: str) -> ColumnElement[Any]:

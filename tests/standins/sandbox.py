@@ -1,19 +1,12 @@
-"""Fixtures and helpers for tests that need the real sandbox."""
+"""Helpers for tests that need the real sandbox."""
 
-import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-import pytest
-
 from bot.runners.sandbox import check_sandbox
 from schemas.problems import UnavailableError
-
-
-def missing(reason):
-    """Skip the test for want of a tool, except in CI, where nothing may be skipped."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+from tests.playing import require
 
 
 @cache
@@ -26,8 +19,7 @@ def _why_not():
 
 
 def need_sandbox():
-    if reason := _why_not():
-        missing(reason)
+    require(_why_not() is None, _why_not())
 
 
 def processes_with(marker):

@@ -5,9 +5,9 @@ import random
 import sys
 from pathlib import Path
 
-COUNT = 4_000
+COUNT = 2_500
 
 if __name__ == "__main__":
     # Few enough values that many are equal, which is where a careless count goes wrong.
-    numbers = random.Random(os.environ["PODIUM_SEED"]).choices(range(1_000), k=COUNT)
+    numbers = random.Random(os.environ["PODIUM_SEED"]).choices(range(500), k=COUNT)
     Path(sys.argv[1], "numbers.txt").write_text("\n".join(map(str, numbers)))

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.contest.contest import system_clock
 from tests.standins.github import GitHubStandIn
 from tests.standins.sandbox import need_sandbox
 
@@ -10,6 +11,14 @@ def sandbox():
 
 
 @pytest.fixture
-def github():
+def github(monkeypatch):
     with GitHubStandIn() as standin:
+        for name, value in standin.environment.items():
+            monkeypatch.setenv(name, value)
         yield standin
+
+
+@pytest.fixture
+def clock():
+    """The real one, as other processes and the GitHub stand-in take part."""
+    return system_clock

@@ -8,19 +8,22 @@ import zipfile
 import pytest
 
 from bot.runners.archive import File, entry_files, unzip, zip_up
+from schemas.event import Limits
 from schemas.problems import RefusedError, TooLargeError
 from tests.standins.github import zipped
 
 MB = 1_000_000
+LIMITS = Limits(unpacked_mb=1)
 
 
 def names(files, entry=None):
-    return sorted(entry_files(zipped(files), "code.zip", entry, MB))
+    return sorted(entry_files(zipped(files), "code.zip", entry, LIMITS))
 
 
 def test_a_single_file_takes_the_name_that_the_board_runs():
-    assert entry_files(b"x", "my kernel (2).py", "kernel.py", MB) == {"kernel.py": File(b"x", executable=True)}
-    assert list(entry_files(b"x", "..\\..\\mine.py", None, MB)) == ["mine.py"]
+    assert entry_files(b"x", "my kernel (2).py", "kernel.py", LIMITS) == {"kernel.py": File(b"x", executable=True)}
+    assert list(entry_files(b"x", "..\\..\\mine.py", None, LIMITS)) == ["mine.py"]
+    assert list(entry_files(b"x", "", None, LIMITS)) == ["entry"]
 
 
 def test_the_folder_that_a_file_manager_adds_is_dropped():
@@ -39,6 +42,12 @@ def test_a_zip_without_the_entry_file_is_refused_with_the_closest_name():
 def test_a_path_that_cannot_stay_in_the_folder_is_refused(name):
     with pytest.raises(RefusedError, match=r"code\.zip, "):
         names({"main.py": "1", name: "2"})
+
+
+@pytest.mark.parametrize("name", ["code.tar.gz", "CODE.ZIP"])
+def test_an_archive_that_is_no_zip_is_not_taken_for_the_entry_file(name):
+    with pytest.raises(RefusedError, match="not a zip"):
+        entry_files(b"\x1f\x8b", name, "main.py", LIMITS)
 
 
 def test_links_are_left_out():
@@ -77,7 +86,7 @@ def test_a_compression_that_cannot_be_bounded_is_refused():
 @pytest.mark.parametrize("code", [b"", zipped({})])
 def test_no_code_is_refused(code):
     with pytest.raises(RefusedError, match="Send your code"):
-        entry_files(code, "code.zip", None, MB)
+        entry_files(code, "code.zip", None, LIMITS)
 
 
 def test_packing_keeps_contents_and_the_executable_bit():
@@ -92,7 +101,7 @@ def test_a_damaged_zip_gives_files_or_a_refusal():
         for _ in range(3):
             damaged[chance.randrange(4, len(whole))] = chance.randrange(256)
         try:
-            outcomes.add(type(entry_files(bytes(damaged), "code.zip", None, MB)))
+            outcomes.add(type(entry_files(bytes(damaged), "code.zip", None, LIMITS)))
         except RefusedError:
             outcomes.add(RefusedError)
     assert outcomes == {dict, RefusedError}

@@ -15,10 +15,11 @@ from bot.runners.archive import File, entry_files
 from bot.runners.github import GitHubRunner
 from bot.runners.github_api import connect
 from bot.runners.job import Job, Trail
+from schemas.event import Limits
 from schemas.problems import RefusedError, TooLargeError, UnavailableError
 from schemas.run import RunRules
+from tests.playing import require
 from tests.standins.github import REPOSITORY, error
-from tests.standins.sandbox import missing
 from tests.standins.waiting import until
 
 TEMPLATE = Path(__file__).parents[3] / "examples/github-workflow.yml"
@@ -166,7 +167,7 @@ async def test_a_ref_is_pinned_to_its_commit_and_archive(github, harness, ref, c
         b"2": github.push("red/entry", "faster/#2", {"a": "2"}),
     }
     commit, archive = await harness.runner.pin("red/entry", ref, 10_000, 5)
-    assert (commit, entry_files(archive, "zip", None, 10_000)) == (commits[content], {"a": File(content)})
+    assert (commit, entry_files(archive, "zip", None, Limits())) == (commits[content], {"a": File(content)})
 
 
 @pytest.mark.parametrize(("repository", "ref"), [("red/entry", "absent"), ("red/absent", None), ("event/secret", None)])
@@ -178,8 +179,7 @@ async def test_a_missing_ref_and_a_missing_or_private_repository_look_alike(gith
 
 
 def test_the_template_passes_actionlint():
-    if not shutil.which("actionlint"):
-        missing("actionlint is not installed")
+    require(shutil.which("actionlint"), "actionlint is not installed")
     done = subprocess.run(["actionlint", TEMPLATE], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
 

@@ -198,7 +198,7 @@ async def test_scoring_has_the_reference_the_seed_and_the_time_and_the_entry_has
     )
     seed, seconds = outcome.result.decode().split()
     assert float(seconds) >= 0.2
-    assert outcome.scoring_log == f"PODIUM_SEED={seed}\nplanted"
+    assert outcome.scoring_log == f"planted\nPODIUM_SEED={seed}"
     assert seed not in outcome.log
     assert "planted" not in outcome.log
 

@@ -1,0 +1,162 @@
+"""`podium run` and `podium runs`."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot.cli.options import EXISTING_FILE, NEW_FILE, at_terminal, enter_event, event_option, on_event, why_option
+from bot.cli.output import PLAIN, answer, json_option, table, warn
+from bot.cli.reading import file_bytes
+from bot.contest import runs
+from bot.contest.contest import Contest
+from bot.contest.runs import Run
+from bot.replies.run import finale_lines, log_lines, run_lines, state_in_words
+from bot.replies.words import heading
+
+_wait_option = click.option("--wait/--no-wait", default=True, help="Wait for the end (the default), or only queue.")
+_number_argument = click.argument("number", type=int)
+
+
+@click.command("run")
+@click.argument("file", type=EXISTING_FILE, required=False)
+@click.option("--repository", metavar="OWNER/NAME", help="A public GitHub repository, in place of FILE.")
+@click.option("--ref", help="Its branch, tag or commit. Left out, it is the default branch.")
+@click.option("--board", help="Left out, it is the only board that takes runs.")
+@click.option("--team", required=True, help="The team that it counts for. A new name starts a team.")
+@click.option("--target", help="Which of the board's machines to run on.")
+@click.option("--practice", is_flag=True, help="Score it, but submit nothing.")
+@click.option("--note", default="", help="A remark to keep with it.")
+@_wait_option
+@json_option
+@on_event
+def run_entry(contest: Contest, file: Path | None, team: str, wait: bool, **given: Any) -> None:
+    """Have the event's own hardware measure the code in FILE, one file or a zip, and submit its result."""
+    if file:
+        given |= {"code": file_bytes(file, contest.rules().limits), "filename": file.name}
+    run = runs.request(contest, runs.Order(team, **given))
+    if wait:
+        _tell_progress(run)
+        [run] = _followed(contest, [run], lambda moved: None if moved.ended else _tell_progress(moved))
+    _show(contest, run, with_logs=run.state == "failed")
+    _exit_if_any_went_wrong([run])
+
+
+@click.group("runs", invoke_without_command=True)
+@click.option("--board", help="Left out, it is all boards.")
+@click.option("--team", help="Left out, it is all teams.")
+@click.option("--most", type=click.IntRange(1, 1_000_000), default=25, show_default=True, help="How many to list.")
+@json_option
+@event_option
+@click.pass_context
+def list_runs(context: click.Context, folder: Path, board: str | None, team: str | None, most: int) -> None:
+    """List runs, the newest first."""
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"folder": folder}}
+        return
+    found = runs.listing(enter_event(folder), at_terminal(), board=board, team=team, most=most)
+    answer({"runs": found}, _table(found) if found else ["There are no runs yet."])
+
+
+@list_runs.command()
+@_number_argument
+@click.option("--code", type=NEW_FILE, help="Also save its kept code, to this file.")
+@json_option
+@on_event
+def show(contest: Contest, number: int, code: Path | None) -> None:
+    """Show a run, with the end of its logs."""
+    if code:
+        code.write_bytes(runs.kept_code(contest, at_terminal(), number))
+    _show(contest, runs.show(contest, at_terminal(), number), with_logs=True)
+
+
+@list_runs.command()
+@_number_argument
+@why_option()
+@json_option
+@on_event
+def cancel(contest: Contest, number: int, why: str) -> None:
+    """Cancel a run. Its team gets the attempt back."""
+    _show(contest, runs.cancel(contest, at_terminal(), number, why))
+
+
+@list_runs.command()
+@_number_argument
+@why_option()
+@json_option
+@on_event
+def approve(contest: Contest, number: int, why: str) -> None:
+    """Let a run that waits for approval into the queue."""
+    _show(contest, runs.approve(contest, at_terminal(), number, why))
+
+
+@list_runs.command()
+@_number_argument
+@why_option()
+@json_option
+@on_event
+def reject(contest: Contest, number: int, why: str) -> None:
+    """Turn down a run that waits for approval. Its team is told why."""
+    _show(contest, runs.reject(contest, at_terminal(), number, why))
+
+
+@list_runs.command()
+@click.argument("board")
+@click.option("--top", type=int, default=5, show_default=True, help="How many ranks of each cohort.")
+@click.option("--times", type=int, default=5, show_default=True, help="How often each is run again.")
+@_wait_option
+@why_option()
+@json_option
+@on_event
+def finale(contest: Contest, board: str, top: int, times: int, wait: bool, why: str) -> None:
+    """Run the kept code of BOARD's best entrants again. The median of each one's reruns then stands."""
+    held = runs.hold_finale(contest, at_terminal(), board, top, times, why)
+    if wait:
+        ended = _followed(contest, held.runs, lambda moved: _tell_progress(moved) if moved.ended else None)
+        held = held.model_copy(update={"runs": ended})
+    answer(held, [*(_table(held.runs) if held.runs else []), *finale_lines(held, PLAIN)])
+    _exit_if_any_went_wrong(held.runs)
+
+
+def _followed(contest: Contest, started: list[Run], tell: Callable[[Run], None]) -> list[Run]:
+    import asyncio
+
+    from bot.runners.following import follow
+
+    try:
+        return asyncio.run(follow(contest, at_terminal(), started, tell))
+    except KeyboardInterrupt:
+        warn("What has not ended stays in the queue, for `podium serve`. See `podium runs` to cancel it.")
+        raise
+
+
+def _tell_progress(run: Run) -> None:
+    warn(f"Run #{run.run}: {state_in_words(run)}")
+
+
+def _exit_if_any_went_wrong(found: list[Run]) -> None:
+    if any(run.ended and run.state != "done" for run in found):
+        raise click.exceptions.Exit(1)
+
+
+def _show(contest: Contest, run: Run, *, with_logs: bool = False) -> None:
+    lines = [*run_lines(run, contest.rules(), PLAIN), *filter(None, [run.link])]
+    answer(run, [*lines, *_logs(run)] if with_logs else lines)
+
+
+def _logs(run: Run) -> Iterator[str]:
+    for whose, log in (("entry's", run.log), ("scoring", run.scoring_log)):
+        if lines := log_lines(log):
+            yield f"The end of the {whose} log:"
+            yield from (f"  {PLAIN.text(line)}" for line in lines)
+
+
+def _table(found: list[Run]) -> list[str]:
+    def row(run: Run) -> list[str]:
+        kind = "practice" if run.practice else f"rerun of #{run.rerun_of}" if run.rerun_of else ""
+        submission = f"#{run.receipt.submission}" if run.receipt and run.receipt.submission else ""
+        board = heading(run.board, run.target or "")
+        return [f"#{run.run}", PLAIN.time(run.received_at), run.team, board, state_in_words(run), submission, kind]
+
+    return table("Runs", ["", "when", "team", "board", "state", "submission", ""], map(row, found))

@@ -1,0 +1,53 @@
+"""What people decide about a run that has not ended: to cancel, approve or reject it."""
+
+from bot.contest.contest import Contest, Transaction
+from bot.contest.people import Member, Organizer, audit, remark
+from bot.contest.runs.views import Run, described, visible
+from bot.store import runs
+from bot.store.runs import UNFINISHED, StoredRun
+from schemas.problems import ForbiddenError, RefusedError
+
+
+def cancel(contest: Contest, who: Member | Organizer, number: int, why: str = "") -> Run:
+    """Cancel a run of one's own team or, as an organizer, any. A run that never started spends no quota."""
+    with contest.writing() as tx:
+        run = visible(tx, who, number)
+        if run.state not in UNFINISHED:
+            raise RefusedError.at("run", f"Run #{number} has already ended, so there is nothing to cancel.")
+        if isinstance(who, Organizer):
+            audit(tx, who, "cancel run", f"Cancelled run #{number}.", why)
+        elif run.rerun_of is not None:
+            raise ForbiddenError.at("run", "Only an organizer can cancel a run of the finale.")
+        if run.state in ("running", "cancelling"):
+            run = runs.update(
+                tx.db, number, state="cancelling", given_back=run.given_back or isinstance(who, Organizer)
+            )
+        else:
+            run = runs.update(tx.db, number, state="cancelled", ended_at=tx.now, given_back=True)
+        return described(tx, run, who)
+
+
+def approve(contest: Contest, organizer: Organizer, number: int, why: str = "") -> Run:
+    """Let a run's kept code into the queue."""
+    with contest.writing() as tx:
+        run = _waiting(tx, organizer, number)
+        code = f"commit {run.commit}" if run.commit else f"code {run.code_sha256}"
+        audit(tx, organizer, "approve run", f"Approved run #{number}, of {code}.", why)
+        return described(tx, runs.update(tx.db, number, state="queued"), organizer)
+
+
+def reject(contest: Contest, organizer: Organizer, number: int, why: str = "") -> Run:
+    """Turn down a run that waits for approval. Its team is told why, and gets the attempt back."""
+    with contest.writing() as tx:
+        _waiting(tx, organizer, number)
+        audit(tx, organizer, "reject run", f"Rejected run #{number}.", why)
+        failure = remark(why, "reason") or None
+        run = runs.update(tx.db, number, state="rejected", ended_at=tx.now, given_back=True, failure=failure)
+        return described(tx, run, organizer)
+
+
+def _waiting(tx: Transaction, organizer: Organizer, number: int) -> StoredRun:
+    run = visible(tx, organizer, number)
+    if run.state != "approval":
+        raise RefusedError.at("run", f'Run #{number} does not wait for approval: its state is "{run.state}".')
+    return run

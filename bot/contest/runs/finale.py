@@ -1,0 +1,68 @@
+"""The finale: the best entries' kept code is run again, so that a median stands in place of a lucky score."""
+
+from bot.contest.contest import Contest, Transaction
+from bot.contest.people import Organizer, audit
+from bot.contest.runs.requesting import new_key, rules_for_runs
+from bot.contest.runs.views import Run, all_described
+from bot.contest.standings import live_leaderboard
+from bot.runners.readiness import check_runner
+from bot.store import runs
+from bot.store.runs import StoredRun
+from schemas.problems import Problem, RefusedError, UsageError
+from schemas.receipts import Answer
+
+MOST_TIMES = 25
+_SAME_AGAIN = ("board", "team_id", "member_id", "target", "filename", "repository", "ref", "commit", "code_sha256")
+
+
+class Finale(Answer):
+    """The reruns that were queued, and the finalists that can't be run again."""
+
+    runs: list[Run]
+    problems: list[Problem]
+
+
+def hold_finale(contest: Contest, organizer: Organizer, board: str, top: int, times: int, why: str = "") -> Finale:
+    """Queue reruns until each cohort's `top` entrants, hidden ones included, have had `times` of them."""
+    if top < 1 or not 1 <= times <= MOST_TIMES:
+        raise UsageError.at("finale", f"Take at least one entrant, and run each between 1 and {MOST_TIMES} times.")
+    with contest.reading() as tx:
+        rules = rules_for_runs(tx, board)
+    check_runner(contest.folder, rules)
+    with contest.writing() as tx:
+        queued, problems = [], []
+        for submission, team in _finalists(tx, board, top).items():
+            if originals := runs.find(tx.db, submission_id=submission):
+                had = runs.find(tx.db, rerun_of=submission, given_back=False)  # those that the entry failed, too
+                queued += [_again(tx, originals[0]) for _ in range(times - len(had))]
+            else:
+                message = f"Its #{submission} did not come from a run here, so there is no code to run again."
+                problems.append(Problem(where=team, message=message))
+        if queued:
+            what = f"The top {top} of each cohort of {board} are run again {times} times; their medians stand."
+            audit(tx, organizer, "finale", what, why, public=True)
+        return Finale(runs=all_described(tx, queued, organizer), problems=problems)
+
+
+def _finalists(tx: Transaction, board: str, top: int) -> dict[int, str]:
+    """Return the submissions that stand within the top ranks of this epoch, each with its team's name."""
+    live = live_leaderboard(tx, board)
+    current = [ranking for ranking in live.cohorts if ranking.epoch == live.epoch]
+    if not current:
+        raise RefusedError.at("board", "Nobody is ranked on this board, so there is no finale to hold.")
+    return {each.submission: each.team for ranking in current for each in ranking.standings if each.rank <= top}
+
+
+def _again(tx: Transaction, original: StoredRun) -> StoredRun:
+    return runs.create(
+        tx.db,
+        **{column: getattr(original, column) for column in _SAME_AGAIN},
+        key=new_key(),
+        received_at=tx.now,
+        state="queued",
+        practice=False,
+        metered=False,
+        announce=False,
+        note="",
+        rerun_of=original.submission_id,
+    )

@@ -1,0 +1,45 @@
+"""How many runs a team, and a board, may have."""
+
+from datetime import datetime, timedelta
+
+from bot.contest.admission import in_utc
+from bot.contest.contest import Transaction
+from bot.store import runs
+from bot.store.runs import UNFINISHED
+from schemas.problems import RateLimitedError, RefusedError
+from schemas.run import RunRules
+
+_HOUR = timedelta(hours=1)
+_DAY = timedelta(days=1)
+
+
+def check_queue(tx: Transaction, board: str, rules: RunRules) -> None:
+    """Refuse a run for a board whose queue is full."""
+    if sum(run.board == board for run in runs.unfinished(tx.db)) >= rules.queue:
+        raise RateLimitedError.at("board", f"The queue is full, with {rules.queue} runs. Try again in a few minutes.")
+
+
+def check_quota(tx: Transaction, team_id: int, board: str, rules: RunRules, *, practice: bool) -> None:
+    """Refuse a run that a team has no room for."""
+    if practice and not rules.practice_per_day:
+        raise RefusedError.at("practice", "This board has no practice runs. Start a ranked one.")
+    charged = runs.metered_since(tx.db, team_id, tx.now - _DAY)
+    spent = [run for run in charged if run.board == board and not run.given_back]
+    most, kind = (rules.practice_per_day, "practice") if practice else (rules.per_day, "ranked")
+    _check_window(
+        [run.received_at for run in spent if run.practice == practice], most, _DAY, f"{kind} runs for the day"
+    )
+    # Attempts that were given back count here, or asking and cancelling could fill the disk with code.
+    recent = [run.received_at for run in charged if run.received_at > tx.now - _HOUR]
+    _check_window(recent, tx.rules.limits.per_hour, _HOUR, "requests for the hour")
+    if len(waiting := [f"#{run.id}" for run in spent if run.state in UNFINISHED]) >= rules.at_once:
+        message = f"Your team has as many unfinished runs as it may: {', '.join(waiting)}. Wait for one, or cancel it."
+        raise RateLimitedError.at("team", message)
+
+
+def _check_window(times: list[datetime], most: int, window: timedelta, what: str) -> None:
+    if len(times) >= most:
+        retry_at = sorted(times)[-most] + window
+        error = RateLimitedError.at("team", f"Your team has used its {most} {what}. Try again at {in_utc(retry_at)}.")
+        error.retry_at = retry_at
+        raise error

@@ -1,0 +1,158 @@
+"""What each person may know of a run. A run is its team's affair; its log is its author's."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from bot.contest import team_names
+from bot.contest.contest import Contest, Transaction
+from bot.contest.people import Member, Organizer, is_insider
+from bot.contest.runs.turns import places
+from bot.contest.submit import for_the_public
+from bot.store import runs, submissions, teams
+from bot.store.runs import UNFINISHED, State, StoredRun
+from schemas.problems import NotFoundError
+from schemas.receipts import Answer, Receipt
+
+
+class Run(Answer):
+    """One run, as its team or an organizer sees it."""
+
+    run: int
+    state: State
+    place: int | None
+    """Its place in the queue, from 1, while it is queued."""
+    board: str
+    team: str
+    target: str | None
+    practice: bool
+    rerun_of: int | None
+    """The submission whose code the finale runs again."""
+    filename: str
+    repository: str | None
+    commit: str | None
+    code_sha256: str | None
+    link: str | None
+    received_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+    failure: str | None
+    """Why it failed, or was rejected."""
+    given_back: bool
+    """It spent none of its team's quota."""
+    receipt: Receipt | None
+    log: str | None
+    """The end of what the entry printed. Null except for its author and organizers."""
+    scoring_log: str | None
+    """Null except for organizers."""
+
+    @property
+    def ended(self) -> bool:
+        """Whether its state is final."""
+        return self.state not in UNFINISHED
+
+
+class Telling(NamedTuple):
+    """A run whose author has yet to hear of its state."""
+
+    run: Run
+    """For its author's eyes alone."""
+    public: Receipt | None
+    """All that may be said of its outcome where others can read it."""
+    member_id: str | None
+    reply_to: Any
+    told: State | None
+    """The state that was last told."""
+
+
+def show(contest: Contest, viewer: Member | Organizer, number: int) -> Run:
+    """Return one run."""
+    with contest.reading() as tx:
+        return described(tx, visible(tx, viewer, number), viewer)
+
+
+def listing(
+    contest: Contest, viewer: Member | Organizer, *, board: str | None = None, team: str | None = None, most: int = 25
+) -> list[Run]:
+    """Return the newest runs of a member's own team or, to an organizer, of any, newest first."""
+    with contest.reading() as tx:
+        where: dict[str, object] = {}
+        if board is not None:
+            tx.board(board)
+            where["board"] = board
+        if isinstance(viewer, Member):
+            own = teams.of_member(tx.db, viewer.id)
+            if own is None:
+                return []
+            where |= {"team_id": own.id, "rerun_of": None} if tx.frozen else {"team_id": own.id}
+        elif team is not None:
+            where["team_id"] = team_names.named(tx, team).id
+        return all_described(tx, runs.find(tx.db, newest=most, **where), viewer)
+
+
+def unfinished(contest: Contest, organizer: Organizer) -> list[Run]:
+    """Return every run that has not ended, oldest first."""
+    with contest.reading() as tx:
+        return all_described(tx, runs.unfinished(tx.db), organizer)
+
+
+def kept_code(contest: Contest, viewer: Member | Organizer, number: int) -> bytes:
+    """Return a run's code as it was sent, or its commit's zip."""
+    with contest.reading() as tx:
+        if sha256 := visible(tx, viewer, number).code_sha256:
+            return submissions.original(tx.db, sha256)
+    raise NotFoundError.at("run", f"Run #{number} has no code: its repository has not been fetched.")
+
+
+def untold(contest: Contest) -> list[Telling]:
+    """Return the runs with a `reply_to` that have moved on since `mark_told`."""
+    with contest.reading() as tx:
+        tellings = []
+        for stored in runs.untold(tx.db):
+            run = described(tx, stored, Member(stored.member_id or "", ""))
+            public = for_the_public(tx, run.receipt) if run.receipt and not run.practice else None
+            tellings.append(Telling(run, public, stored.member_id, stored.reply_to, stored.told))
+        return tellings
+
+
+def mark_told(contest: Contest, run: Run) -> None:
+    """Note that a door has told this state of a run. After the last, its `reply_to` is forgotten."""
+    with contest.writing() as tx:
+        runs.update(tx.db, run.run, told=run.state, **({"reply_to": None} if run.ended else {}))
+
+
+def visible(tx: Transaction, viewer: Member | Organizer, number: int) -> StoredRun:
+    """Fetch a run that the viewer may know of. To anyone else, it doesn't exist."""
+    for run in runs.find(tx.db, id=number) if 0 < number < 2**31 else []:
+        # Being run again would tell a team that it is among the best of the hidden standings.
+        secret = run.rerun_of is not None and tx.frozen and isinstance(viewer, Member)
+        if is_insider(tx, viewer, run.team_id) and not secret:
+            return run
+    whose = "Your team has" if isinstance(viewer, Member) else "There is"
+    raise NotFoundError.at("run", f"{whose} no run #{number}. List the runs to find its number.")
+
+
+def described(tx: Transaction, run: StoredRun, viewer: Member | Organizer) -> Run:
+    """Describe a run to someone who may know of it."""
+    return _described(tx, run, viewer, places(tx).get(run.id) if run.state == "queued" else None)
+
+
+def all_described(tx: Transaction, stored: Iterable[StoredRun], viewer: Member | Organizer) -> list[Run]:
+    """Describe runs to someone who may know of them."""
+    place = places(tx)
+    return [_described(tx, run, viewer, place.get(run.id)) for run in stored]
+
+
+def _described(tx: Transaction, run: StoredRun, viewer: Member | Organizer, place: int | None) -> Run:
+    ending = runs.ending(tx.db, run.id)
+    shown = {name: value for name, value in run._asdict().items() if name in Run.model_fields}
+    return Run(
+        **shown,
+        run=run.id,
+        place=place,
+        team=teams.by_id(tx.db, run.team_id).name,
+        link=(run.trail or {}).get("link"),
+        receipt=Receipt.model_validate(ending.receipt) if ending.receipt else None,
+        log=ending.log if isinstance(viewer, Organizer) or viewer.id == run.member_id else None,
+        scoring_log=ending.scoring_log if isinstance(viewer, Organizer) else None,
+    )
