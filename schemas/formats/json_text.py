@@ -15,8 +15,9 @@ from schemas.problems import Problem
 _OBJECT = r'\{\s*+(?:"(?!"\w)|“|\}|//|/\*|\Z)|\{[ \t]*+\n'
 _OPENING = rf"(?={_OBJECT}|\[\s*+(?:{_OBJECT}|\[\s*+[\[{{\"\d]|//|\Z)|\[[ \t]*+\n)"
 _AT_LINE_START = re.compile(rf"^[ \t\x1e]*+{_OPENING}", re.MULTILINE)
-# A label has no separator of cells, or this would find the JSON in a cell of a table.
-_AFTER_A_LABEL = re.compile(rf'^(?:(?:[^\n"|\t{{,;]|,(?=\d| \w)){{0,200}}?[ :=`])??{_OPENING}', re.MULTILINE)
+# A label has no separator of cells, and its value ends the line. Otherwise this would find the JSON in a table's cell.
+_LABEL = r'(?=.*[\[\]{}`] *+$)(?:[^\n"|\t{,;]|,(?=\d| \w)){0,200}?[ :=`]'
+_AFTER_A_LABEL = re.compile(rf"^(?:{_LABEL})??{_OPENING}", re.MULTILINE)
 _NEXT_ON_THE_LINE = re.compile(rf"[ \t,]*+{_OPENING}")
 _FRAGMENT = re.compile(r'(?:": ?(?:.*[,\[{}])?|^\s*[\]}],|[ :=]\[)$')
 _FRAGMENT_AFTER = re.compile(r"[\s,]*+[\]}]")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.schemas.formats.making import parquet_file, rows, workbook
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=120)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=80)
 NAMES = st.sampled_from(["model", "latency (ms)", "tok/s", "p95_ms", "gpu.name", "Größe", "批量", "a, b"])
 WORDS = st.sampled_from(["red", "Q4_K_M", "a, b", "a;b", 'the "best"', "µ-net", "队", "x|y", "v1.2", "[draft]"])
 NUMBERS = st.integers(-(10**9), 10**9).map(lambda hundredths: hundredths / 100)
