@@ -1,0 +1,1 @@
+"""The HTTP door: the API, the page, health and metrics."""

@@ -1,0 +1,123 @@
+"""The API's routes. Each action parses, calls the core and picks a status."""
+
+from bot.contest import lookup, runs
+from bot.contest.people import Member
+from bot.contest.submit import check, submit
+from bot.contest.uploads import Origin, Upload
+from bot.web import overview
+from bot.web.callers import viewer
+from bot.web.endpoints import Call, Endpoint, Reply
+from bot.web.failures import STATUSES
+from bot.web.parameters import Numbered, Parameters, Sending, SendingCode, SendingResult, WhichStandings, as_settings
+from schemas.history import SubmissionInfo
+from schemas.problems import ForbiddenError, UsageError
+from schemas.receipts import Leaderboard, Receipt
+
+
+def submit_result(call: Call, given: SendingResult) -> Reply:
+    """Submit a result file."""
+    receipt = submit(call.contest, _upload(call, given))
+    if receipt.status == "refused":
+        return Reply(receipt, STATUSES[receipt.code or "refused"])
+    return Reply(receipt, 201 if receipt.status == "accepted" else 200, f"/api/submissions/{receipt.submission}")
+
+
+def check_result(call: Call, given: SendingResult) -> Reply:
+    """Get the receipt that a result file would get, and store nothing."""
+    receipt = check(call.contest, _upload(call, given))
+    return Reply(receipt, STATUSES[receipt.code] if receipt.code else 200)
+
+
+def get_submission(call: Call, given: Numbered) -> Reply:
+    """Describe a submission. One that a freeze hides needs its team's token."""
+    return Reply(lookup.describe(call.contest, given.number, call.token_holder and viewer(call.token_holder)))
+
+
+def request_run(call: Call, given: SendingCode) -> Reply:
+    """Have the event's hardware measure a code file, a zip or a repository."""
+    order = runs.Order(
+        _sender(call, given),
+        call.delivery.data or None,
+        **given.model_dump(exclude={"team"}),
+        received_at=call.delivery.received_at,
+        request=call.request,
+        announce=True,
+    )
+    run = runs.request(call.contest, order)
+    return Reply(run, 202, f"/api/runs/{run.run}")
+
+
+def get_run(call: Call, given: Numbered) -> Reply:
+    """Get the state of one of your team's runs and, once it has ended, its receipt."""
+    return Reply(runs.show(call.contest, viewer(call.caller), given.number))
+
+
+def cancel_run(call: Call, given: Numbered) -> Reply:
+    """Cancel one of your team's runs."""
+    return Reply(runs.cancel(call.contest, viewer(call.caller), given.number))
+
+
+def list_boards(call: Call, _: Parameters) -> Reply:
+    """List the boards, with their rules and deadlines."""
+    with call.contest.reading() as tx:
+        return Reply(overview.Boards(boards=overview.board_infos(tx)))
+
+
+def get_standings(call: Call, given: WhichStandings) -> Reply:
+    """Get a board's public standings, now or at a snapshot."""
+    return Reply(overview.standings(call.contest, given.board, given.snapshot, given.cohort))
+
+
+def list_snapshots(call: Call, _: Parameters) -> Reply:
+    """List the snapshots."""
+    return Reply(overview.Snapshots(snapshots=overview.snapshot_infos(call.contest)))
+
+
+def _sender(call: Call, given: Sending) -> Member | str:
+    if not isinstance(call.caller, Member):
+        if given.team is None:
+            raise UsageError.at("team", "A runner token speaks for any team, so name one.")
+        return given.team
+    if only_for_runners := sorted(given.model_fields_set & {"team", "run_url", "commit"}):
+        raise ForbiddenError.at(
+            ", ".join(only_for_runners), "Only a runner token may give this. Leave it out: yours speaks for your team."
+        )
+    return call.caller
+
+
+def _upload(call: Call, given: SendingResult) -> Upload:
+    sender = _sender(call, given)
+    measured = Origin("run", run_url=str(given.run_url or "") or None, commit=given.commit and given.commit.lower())
+    return Upload(
+        call.delivery.data,
+        sender,
+        given.board,
+        filename=given.filename,
+        note=given.note,
+        settings=as_settings(given.set),
+        origin=Origin() if isinstance(sender, Member) else measured,
+        received_at=call.delivery.received_at,
+        request=call.request,
+        metered=isinstance(sender, Member),
+        announce=True,
+    )
+
+
+_REFUSALS = {413: "The file is past a limit.", 422: "Refused."}
+_SUBMITTED = {201: "Accepted.", 200: "A duplicate.", **_REFUSALS, 429: "The team's hourly limit is spent."}
+_CHECKED = {200: "It would be accepted, or is a duplicate.", **_REFUSALS}
+_FOUND = {200: "Found."}
+
+ENDPOINTS = (
+    Endpoint(
+        "POST", "/api/submissions", submit_result, Receipt, _SUBMITTED, SendingResult, "required", takes_file=True
+    ),
+    Endpoint("POST", "/api/checks", check_result, Receipt, _CHECKED, SendingResult, "required", takes_file=True),
+    Endpoint("GET", "/api/submissions/{number}", get_submission, SubmissionInfo, _FOUND, Numbered),
+    Endpoint("POST", "/api/runs", request_run, runs.Run, {202: "Stored."}, SendingCode, "required", takes_file=True),
+    Endpoint("GET", "/api/runs/{number}", get_run, runs.Run, _FOUND, Numbered, "required"),
+    Endpoint("POST", "/api/runs/{number}/cancel", cancel_run, runs.Run, {200: "Cancelled."}, Numbered, "required"),
+    Endpoint("GET", "/api/boards", list_boards, overview.Boards, _FOUND),
+    Endpoint("GET", "/api/boards/{board}/standings", get_standings, Leaderboard, _FOUND, WhichStandings),
+    Endpoint("GET", "/api/snapshots", list_snapshots, overview.Snapshots, _FOUND),
+)

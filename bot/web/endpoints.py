@@ -1,0 +1,92 @@
+"""An API route as data, from which both its handler and its OpenAPI description follow."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Any, Literal, NamedTuple
+
+from aiohttp import web
+from pydantic import BaseModel
+
+from bot.contest.contest import Contest
+from bot.replies.receipt import receipt_lines
+from bot.replies.style import Style
+from bot.web.callers import Caller, identify, identity
+from bot.web.failures import advice
+from bot.web.intake import Delivery, Intake
+from bot.web.parameters import Parameters
+from schemas.receipts import Receipt
+
+
+@dataclass(frozen=True)
+class Call:
+    """A request that has passed the door. Its endpoint's declaration says which parts it has."""
+
+    contest: Contest
+    token_holder: Caller | None
+    body: Delivery | None = None
+    request: str | None = None
+    """An id that is the same when the same holder sends the same request under the same Idempotency-Key."""
+
+    @property
+    def caller(self) -> Caller:
+        """The token's holder, where a token is required."""
+        assert self.token_holder
+        return self.token_holder
+
+    @property
+    def delivery(self) -> Delivery:
+        """The file, where one is taken."""
+        assert self.body
+        return self.body
+
+
+class Reply(NamedTuple):
+    """What an endpoint answers."""
+
+    answer: BaseModel
+    status: int = 200
+    location: str | None = None
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """One method on one path. `action` runs off the event loop, and its docstring describes the route."""
+
+    method: Literal["GET", "POST"]
+    path: str
+    action: Callable[[Call, Any], Reply]
+    answer: type[BaseModel]
+    outcomes: Mapping[int, str]
+    """The statuses that come with `answer`, and what each means."""
+    parameters: type[Parameters] = Parameters
+    token: Literal["required", "optional"] = "optional"
+    takes_file: bool = False
+
+    async def handle(self, contest: Contest, intake: Intake, request: web.Request) -> web.Response:
+        """Check a request's token, parameters and file, in that order, and carry it out."""
+        call = Call(contest, await identify(contest, request, required=self.token == "required"))
+        parameters = self.parameters.of(request)
+        if not self.takes_file:
+            return await asyncio.to_thread(self._respond, call, parameters, request)
+        async with intake.taking(request, call.caller) as delivery:
+            return await asyncio.to_thread(self._respond, replace(call, body=delivery), parameters, request)
+
+    def _respond(self, call: Call, parameters: Parameters, request: web.Request) -> web.Response:
+        if self.takes_file and (key := request.headers.get("Idempotency-Key")):
+            call = replace(call, request=_request_id(call, key, parameters))
+        answer, status, location = self.action(call, parameters)
+        headers = {"Location": location} if location else {}
+        if isinstance(answer, Receipt):
+            headers |= advice(status, answer.retry_at, call.contest.clock())
+            if request.headers.get("Accept") == "text/plain":
+                lines = receipt_lines(answer, call.contest.rules(), Style())
+                return web.Response(text="\n".join(lines) + "\n", status=status, headers=headers)
+        return web.json_response(text=answer.model_dump_json(), status=status, headers=headers)
+
+
+def _request_id(call: Call, key: str, parameters: Parameters) -> str:
+    """The content is part of the id: a key that is used again by mistake must not swallow another result."""
+    said = repr((identity(call.caller), key, parameters.model_dump_json())).encode()
+    return f"http:{sha256(said + call.delivery.data).hexdigest()[:40]}"

@@ -1,0 +1,144 @@
+"""Taking in files: within bounds of size, time and number, so that a flood costs the others little."""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from aiohttp import HttpVersion11, web
+from aiohttp.http import HttpProcessingError
+
+from bot.contest.contest import Contest
+from bot.contest.people import Member
+from bot.web.callers import Caller, identity
+from bot.web.failures import TooSlowError
+from schemas.problems import RateLimitedError, TooLargeError, UnavailableError, UsageError
+
+_MINUTE = timedelta(minutes=1)
+_READERS = 8
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """How much the door takes. These protect the process; the event's quotas are the core's."""
+
+    seconds: float = 120
+    """How long a file may take to arrive."""
+    uploads: int = 1000
+    member_uploads: int = 10
+    member_per_minute: int = 60
+    full_files: int = 12
+    """The bytes in memory, in files of the largest size."""
+    member_full_files: int = 2
+    small_file: int = 100_000
+    """Files up to this size get in however much memory the large ones hold."""
+
+
+class Delivery(NamedTuple):
+    """A whole request body, and when its last byte came."""
+
+    data: bytes
+    received_at: datetime
+
+
+@dataclass
+class _Account:
+    uploads: int = 0
+    held_bytes: int = 0
+    recent: deque[datetime] = field(default_factory=deque)
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Intake:
+    """The uploads in flight in this process."""
+
+    def __init__(self, contest: Contest, bounds: Bounds) -> None:
+        self.uploads = 0
+        self._contest, self._bounds = contest, bounds
+        self._held_bytes = 0
+        self._accounts: defaultdict[str, _Account] = defaultdict(_Account)
+        self._readers = asyncio.Semaphore(_READERS)
+
+    @asynccontextmanager
+    async def taking(self, request: web.Request, caller: Caller) -> AsyncIterator[Delivery]:
+        """Receive a request's file, then wait for a turn to work on it. A member's files take turns."""
+        if request.content_type.startswith("multipart/"):
+            raise UsageError.at("file", "Send the file itself as the body, not a form: `curl --data-binary @FILE`.")
+        limit = (await asyncio.to_thread(self._contest.rules)).limits.file_bytes
+        _check_size(request.content_length or 0, limit)
+        # A runner is the organizer's own and speaks for every team, so each of its requests stands alone.
+        account = self._accounts[identity(caller)] if isinstance(caller, Member) else _Account()
+        self._admit(account)
+        body = bytearray()
+        self.uploads, account.uploads = self.uploads + 1, account.uploads + 1
+        size = 0
+        try:
+            async with _in_time(self._bounds.seconds):
+                await _invite(request)
+                async for chunk in request.content.iter_any():
+                    body += chunk
+                    size += len(chunk)
+                    self._hold(account, len(chunk))
+                    _check_size(size, limit)
+                    if size > self._bounds.small_file:
+                        self._check_memory(account, limit)
+            delivery = Delivery(bytes(body), self._contest.clock())
+            body.clear()
+            async with account.turn, self._readers:
+                yield delivery
+        finally:
+            self.uploads, account.uploads = self.uploads - 1, account.uploads - 1
+            self._hold(account, -size)
+
+    def _admit(self, account: _Account) -> None:
+        bounds, now = self._bounds, self._contest.clock()
+        while account.recent and account.recent[0] <= now - _MINUTE:
+            account.recent.popleft()
+        if len(account.recent) >= bounds.member_per_minute:
+            error = RateLimitedError.at("token", f"You sent {bounds.member_per_minute} files in a minute. Slow down.")
+            error.retry_at = account.recent[0] + _MINUTE
+            raise error
+        if account.uploads >= bounds.member_uploads:
+            raise RateLimitedError.at("token", "Too many of your files are under way. Wait for their answers.")
+        if self.uploads >= bounds.uploads:
+            raise UnavailableError.at("", "Too many files are under way. Send yours again in a few seconds.")
+        account.recent.append(now)
+
+    def _hold(self, account: _Account, size: int) -> None:
+        self._held_bytes += size
+        account.held_bytes += size
+
+    def _check_memory(self, account: _Account, limit: int) -> None:
+        if account.held_bytes > self._bounds.member_full_files * limit:
+            raise RateLimitedError.at("token", "Too many of your large files are under way. Wait for their answers.")
+        if self._held_bytes > self._bounds.full_files * limit:
+            raise UnavailableError.at("", "Too many large files are under way. Send yours again in a few seconds.")
+
+
+async def invite_later(_request: web.Request) -> None:
+    """Leave `Expect: 100-continue` unanswered for now, so that a file that is turned away is never sent."""
+
+
+async def _invite(request: web.Request) -> None:
+    if request.version == HttpVersion11 and request.headers.get("Expect", "").lower() == "100-continue":
+        await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        request.writer.output_size = 0  # or aiohttp takes the real response for begun
+
+
+@asynccontextmanager
+async def _in_time(seconds: float) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(seconds):
+            yield
+    except TimeoutError:
+        raise TooSlowError.at("file", f"It didn't arrive within {seconds:g} seconds. Send it again.") from None
+    except (ConnectionError, web.RequestPayloadError, HttpProcessingError):
+        raise UsageError.at("file", "It was cut off on its way, and nothing was stored. Send it again.") from None
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLargeError.at("file", f"It is larger than the limit of {limit / 1e6:g} MB. Send a smaller one.")
