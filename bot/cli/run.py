@@ -6,7 +6,16 @@ from typing import Any
 
 import click
 
-from bot.cli.options import EXISTING_FILE, NEW_FILE, at_terminal, enter_event, event_option, on_event, why_option
+from bot.cli.options import (
+    EXISTING_FILE,
+    NEW_FILE,
+    Command,
+    at_terminal,
+    enter_event,
+    event_option,
+    on_event,
+    why_option,
+)
 from bot.cli.output import PLAIN, answer, json_option, table, warn
 from bot.cli.reading import file_bytes
 from bot.contest import runs
@@ -71,34 +80,32 @@ def show(contest: Contest, number: int, code: Path | None) -> None:
     _show(contest, runs.show(contest, at_terminal(), number), with_logs=True)
 
 
-@list_runs.command()
-@_number_argument
-@why_option()
-@json_option
-@on_event
+def _decision(function: Command) -> click.Command:
+    return list_runs.command()(_number_argument(why_option()(json_option(on_event(function)))))
+
+
+@_decision
 def cancel(contest: Contest, number: int, why: str) -> None:
     """Cancel a run. Its team gets the attempt back."""
     _show(contest, runs.cancel(contest, at_terminal(), number, why))
 
 
-@list_runs.command()
-@_number_argument
-@why_option()
-@json_option
-@on_event
+@_decision
 def approve(contest: Contest, number: int, why: str) -> None:
     """Let a run that waits for approval into the queue."""
     _show(contest, runs.approve(contest, at_terminal(), number, why))
 
 
-@list_runs.command()
-@_number_argument
-@why_option()
-@json_option
-@on_event
+@_decision
 def reject(contest: Contest, number: int, why: str) -> None:
     """Turn down a run that waits for approval. Its team is told why."""
     _show(contest, runs.reject(contest, at_terminal(), number, why))
+
+
+@_decision
+def retry(contest: Contest, number: int, why: str) -> None:
+    """Queue again a run that the runner itself failed, under its first time of receipt."""
+    _show(contest, runs.retry(contest, at_terminal(), number, why))
 
 
 @list_runs.command()

@@ -1,6 +1,6 @@
 """Runs, as doors ask for them and look at them. The worker's side is in `duties`."""
 
-from bot.contest.runs.decisions import approve, cancel, reject
+from bot.contest.runs.decisions import approve, cancel, reject, retry
 from bot.contest.runs.finale import Finale, hold_finale
 from bot.contest.runs.requesting import Order, request
 from bot.contest.runs.views import Run, Telling, kept_code, listing, mark_told, show, unfinished, untold
@@ -18,6 +18,7 @@ __all__ = [
     "mark_told",
     "reject",
     "request",
+    "retry",
     "show",
     "unfinished",
     "untold",

@@ -1,7 +1,8 @@
-"""What people decide about a run that has not ended: to cancel, approve or reject it."""
+"""What people decide about a run: to cancel, approve, reject or retry it."""
 
 from bot.contest.contest import Contest, Transaction
 from bot.contest.people import Member, Organizer, audit, remark
+from bot.contest.runs.requesting import queue_again
 from bot.contest.runs.views import Run, described, visible
 from bot.store import runs
 from bot.store.runs import UNFINISHED, StoredRun
@@ -44,6 +45,21 @@ def reject(contest: Contest, organizer: Organizer, number: int, why: str = "") -
         failure = remark(why, "reason") or None
         run = runs.update(tx.db, number, state="rejected", ended_at=tx.now, given_back=True, failure=failure)
         return described(tx, run, organizer)
+
+
+def retry(contest: Contest, organizer: Organizer, number: int, why: str = "") -> Run:
+    """Queue again a run that failed through no fault of its entry. It keeps its time of receipt, so it is not late."""
+    with contest.writing() as tx:
+        run = visible(tx, organizer, number)
+        if not (run.state == "failed" and run.given_back and run.started_at) or run.rerun_of is not None:
+            message = "Only a run that the runner itself failed can be retried. For a rerun, hold the finale again."
+            raise RefusedError.at("run", message)
+        request = f"retry of {run.key}"
+        if earlier := runs.find(tx.db, request=request):
+            return described(tx, earlier[0], organizer)
+        again = queue_again(tx, run, request=request)
+        audit(tx, organizer, "retry run", f"Queued run #{number} again, as #{again.id}.", why)
+        return described(tx, again, organizer)
 
 
 def _waiting(tx: Transaction, organizer: Organizer, number: int) -> StoredRun:

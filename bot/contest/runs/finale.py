@@ -2,17 +2,15 @@
 
 from bot.contest.contest import Contest, Transaction
 from bot.contest.people import Organizer, audit
-from bot.contest.runs.requesting import new_key, rules_for_runs
+from bot.contest.runs.requesting import queue_again, rules_for_runs
 from bot.contest.runs.views import Run, all_described
 from bot.contest.standings import live_leaderboard
 from bot.runners.readiness import check_runner
 from bot.store import runs
-from bot.store.runs import StoredRun
 from schemas.problems import Problem, RefusedError, UsageError
 from schemas.receipts import Answer
 
 MOST_TIMES = 25
-_SAME_AGAIN = ("board", "team_id", "member_id", "target", "filename", "repository", "ref", "commit", "code_sha256")
 
 
 class Finale(Answer):
@@ -34,7 +32,8 @@ def hold_finale(contest: Contest, organizer: Organizer, board: str, top: int, ti
         for submission, team in _finalists(tx, board, top).items():
             if originals := runs.find(tx.db, submission_id=submission):
                 had = runs.find(tx.db, rerun_of=submission, given_back=False)  # those that the entry failed, too
-                queued += [_again(tx, originals[0]) for _ in range(times - len(had))]
+                rerun = {"rerun_of": submission, "received_at": tx.now, "metered": False, "announce": False}
+                queued += [queue_again(tx, originals[0], **rerun) for _ in range(times - len(had))]
             else:
                 message = f"Its #{submission} did not come from a run here, so there is no code to run again."
                 problems.append(Problem(where=team, message=message))
@@ -51,18 +50,3 @@ def _finalists(tx: Transaction, board: str, top: int) -> dict[int, str]:
     if not current:
         raise RefusedError.at("board", "Nobody is ranked on this board, so there is no finale to hold.")
     return {each.submission: each.team for ranking in current for each in ranking.standings if each.rank <= top}
-
-
-def _again(tx: Transaction, original: StoredRun) -> StoredRun:
-    return runs.create(
-        tx.db,
-        **{column: getattr(original, column) for column in _SAME_AGAIN},
-        key=new_key(),
-        received_at=tx.now,
-        state="queued",
-        practice=False,
-        metered=False,
-        announce=False,
-        note="",
-        rerun_of=original.submission_id,
-    )

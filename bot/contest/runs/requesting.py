@@ -18,6 +18,8 @@ from bot.store.runs import StoredRun
 from schemas.problems import ForbiddenError, RefusedError, UsageError, quoted, suggest
 from schemas.run import REPOSITORY, RunRules
 
+_WHO_ASKED = ("team_id", "member_id", "received_at", "practice", "metered", "announce", "rerun_of", "note")
+_WHAT_RUNS = ("board", "target", "filename", "repository", "ref", "commit", "code_sha256")
 _REF = re.compile(r"(?![/.-])(?!.*(?:\.\.|/\.|//))[^\s~^:?*\[\\]{1,200}")
 _GITHUB_ADDRESS = re.compile(r"^(?:https?://)?(?:www\.)?github\.com/|(?:\.git)?/?$", re.IGNORECASE)
 
@@ -73,7 +75,7 @@ def request(contest: Contest, order: Order) -> Run:
             tx.db,
             **wanted,
             **typed,
-            key=new_key(),
+            key=_new_key(),
             request=order.request,
             team_id=_admitted_team(tx, order, board, received_at),
             member_id=order.sender.id if isinstance(order.sender, Member) else None,
@@ -96,6 +98,12 @@ def take_code(tx: Transaction, run: StoredRun, code: bytes) -> StoredRun:
     return runs.update(tx.db, run.id, code_sha256=sha256, state="approval" if needs_approval else "queued")
 
 
+def queue_again(tx: Transaction, run: StoredRun, **changes: object) -> StoredRun:
+    """Queue a new run of another's kept code, which has been admitted and approved before."""
+    same = {column: getattr(run, column) for column in (*_WHO_ASKED, *_WHAT_RUNS)}
+    return runs.create(tx.db, **same | changes, key=_new_key(), state="queued")
+
+
 def rules_for_runs(tx: Transaction, board: str) -> RunRules:
     """Return a board's rules for runs, or say that it takes none."""
     rules = tx.board(board).run
@@ -104,8 +112,7 @@ def rules_for_runs(tx: Transaction, board: str) -> RunRules:
     return rules
 
 
-def new_key() -> str:
-    """Make a name for a run that no other run, of any event, has."""
+def _new_key() -> str:
     return secrets.token_hex(10)
 
 

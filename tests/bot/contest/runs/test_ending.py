@@ -57,6 +57,18 @@ def test_a_run_queued_in_time_counts_although_it_ends_after_closing(start, clock
     assert table(contest) == [(1, "red", 5)]
 
 
+def test_an_organizer_can_retry_a_fault_of_ours_once_and_it_is_not_late(start, clock):
+    contest = start(on_github(event="closes = 2027-03-01T10:00:00Z"))
+    ours, theirs = end(contest, ask(contest, RED), our_fault=True), end(contest, ask(contest, GREEN), failure="Wrong.")
+    clock.advance(hours=2)
+    with pytest.raises(RefusedError, match="the runner itself failed"):
+        runs.retry(contest, ORGANIZER, theirs.run)
+    again = runs.retry(contest, ORGANIZER, ours.run)
+    assert runs.retry(contest, ORGANIZER, ours.run) == again
+    end(contest, again, 5)
+    assert table(contest) == [(1, "red", 5)]
+
+
 def test_a_practice_run_is_scored_and_leaves_no_trace(contest):
     run = end(contest, ask(contest, RED, practice=True, reply_to="here", announce=True), 5)
     assert (run.state, run.receipt.placings[0].score, run.receipt.submission) == ("done", 5, None)
