@@ -3,6 +3,8 @@
 from collections import defaultdict
 from pathlib import Path
 
+import pyarrow as pa
+
 from publisher import layout
 from publisher.card import card
 from publisher.contents import Contents, Listed
@@ -14,6 +16,7 @@ from publisher.tables import actions_table, leaderboard_table
 
 def write_parts(contents: Contents, folder: Path, before: Manifest, earlier: dict[str, Path]) -> dict[str, Part]:
     """Write every config. A board keeps its part while it has no rows, so that its columns are remembered."""
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what it has freed for as long as `serve` runs
     writer = ShardWriter(folder, contents.archive, earlier)
     listing = contents.archive.listing()
     by_board: dict[str, list[Listed]] = defaultdict(list)

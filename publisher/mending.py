@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import chardet
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -14,7 +15,7 @@ from publisher.columns import Names
 from publisher.configs import ILLEGAL_IN_CONFIG, LONGEST_CONFIG, Config, entry_for, format_of, is_legal_split
 from publisher.merging import as_arrow, merged
 from publisher.parquet import parquet_bytes
-from publisher.readme import Readme, infos, keep_infos, read_card
+from publisher.readme import Readme, infos, keep_infos
 from publisher.viewer import Viewer
 from schemas.event import Limits
 from schemas.problems import Problem, RefusedError, quoted
@@ -23,6 +24,7 @@ from schemas.reading import read
 _RESULT_FORMATS = {".parquet", ".json", ".csv", ".tsv", ".md", ".txt", ".log", ".xlsx"}
 _PROSE = {".md", ".log"}
 _NOT_RESULTS = {layout.CARD, "dataset_infos.json"}
+_CARD_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _FOLDER = "mended"
 
 
@@ -34,8 +36,9 @@ class Mending:
         self.notes: list[str] = []
         self._folder, self._viewer = folder, viewer
         self._files = layout.files_in(folder)
-        text = read_card((folder / layout.CARD).read_bytes()) if layout.CARD in self._files else ""
-        self._metadata, self._body = Readme.salvage(text)
+        card = (folder / layout.CARD).read_bytes() if layout.CARD in self._files else b""
+        encoding = chardet.detect(card, max_bytes=len(card) + 1, include_encodings=_CARD_ENCODINGS)["encoding"]
+        self._metadata, self._body = Readme.salvage(card.decode(encoding or "utf-8", errors="backslashreplace"))
 
     def run(self) -> list[Problem]:
         """Mend what can be mended, and return the problems that remain."""

@@ -162,6 +162,14 @@ def test_a_sound_dataset_is_left_as_it_is(tmp_path, viewer, files):
     assert files_in(tmp_path) == sorted(files)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_authors_text_is_kept_in_any_usual_encoding(tmp_path, viewer, encoding):
+    files = one(config("a/b"))
+    files["README.md"] = (files["README.md"] + "Café, 5 µs – naïve.").encode(encoding)
+    assert consult(write(tmp_path, files), viewer, fix=True).ok
+    assert (tmp_path / "README.md").read_text().endswith("Café, 5 µs – naïve.")
+
+
 def test_what_cannot_be_mended_is_left_as_it_is(tmp_path, viewer):
     found = consult(write(tmp_path, card()), viewer, fix=True)
     assert not found.ok
