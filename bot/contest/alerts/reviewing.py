@@ -47,8 +47,13 @@ def review(
     is_reference: bool,
     settings: Callable[[int, str], Row],
     measurements: int = 0,
+    hidden: bool = False,
 ) -> Review:
-    """Judge an entry by its entrant's past. `measurements` is the whole file's count, if it holds other entries."""
+    """Judge an entry by its entrant's past.
+
+    `measurements` is the whole file's count, if it holds other entries. `hidden` says that the caller will keep the new
+    track but not the new pool.
+    """
     # Imported here, so that showing a ranking needs no numpy.
     from bot.contest.alerts.series import Standard
     from bot.contest.alerts.sweep import follow
@@ -70,7 +75,7 @@ def review(
             continue
         name = f"{better} {field}"
         standard = Standard(1 if better == "lower" else -1, measurements, wariness, board.regression_percent)
-        sweep = follow(results, submission, standard, tracks.get(name, {}), pools.get(name, {}))
+        sweep = follow(results, submission, standard, tracks.get(name, {}), pools.get(name, {}), hidden)
         tracks[name], pools[name] = sweep.track, sweep.pool
         wording = Wording(board, entry, submission, settings, field)
         alerts += _losses(wording, sweep, "drift" if is_reference else "regression")

@@ -159,9 +159,8 @@ class Advance:
         np.copyto(self._beliefs, after, where=self.known)
         fit = self._beliefs[0]
         own = votes * method.testimony(fit)
-        testimony = own.sum(axis=1, dtype=float)
-        updated: Array = pool - self._memory.testimony + testimony
-        self._memory.testimony = testimony
+        self.testimony: Array = own.sum(axis=1, dtype=float)
+        updated = pool - self._memory.testimony + self.testimony
         return method.read(by_noise, fit * method.expected_noises(updated[:, None] - own)), updated
 
     def _decide(self, reading: method.Reading) -> None:

@@ -35,6 +35,7 @@ def follow(
     standard: Standard,
     track: dict[str, Any],
     pool: dict[str, list[float]],
+    hidden: bool,
 ) -> Sweep:
     """Advance a field by each case's value and error."""
     values, errors = np.array(list(results.values()), dtype=float).T
@@ -58,10 +59,14 @@ def follow(
             whole.dismiss()
         else:
             in_whole = next(iter(whole.findings()), None)
-        whole.close(covered=cases.alerts.any())
+        whole.close(covered=bool(cases.alerts.any()))
 
     in_cases = cases.findings()
-    cases.close(covered=whole is not None and whole.alerts.any())
+    cases.close(covered=whole is not None and bool(whole.alerts.any()))
+    if not hidden:
+        for name, advance in (("cases", cases), ("whole", whole)):
+            if advance:
+                memories[name].testimony = advance.testimony
     return Sweep(cases, whole, in_cases, in_whole, track | {name: m.stored() for name, m in memories.items()}, pool)
 
 

@@ -27,7 +27,7 @@ class Cohort:
         self.tracks, self.noises, self.rows = {}, {}, []
         self.rows_read = 0
 
-    def submit(self, results, team="red", row=None, record=None, **more):
+    def submit(self, results, team="red", row=None, record=None, hidden=False, **more):
         self.rows.append(row or {})
         found = review(
             self.board,
@@ -38,9 +38,10 @@ class Cohort:
             record=record,
             is_reference=team == self.board.reference,
             settings=self._settings,
+            hidden=hidden,
             **more,
         )
-        stored = to_json([found.track, found.pool, found.noise])
+        stored = to_json([found.track, self.pool if hidden else found.pool, found.noise])
         self.tracks[team], self.pool, self.noises[team] = from_json(stored, allow_inf_nan=False)
         return found
 

@@ -133,3 +133,11 @@ def test_any_finite_scores_give_a_finite_state_and_readable_messages(history, er
         found = cohort.submit([case(n, value, error=error) for n, value in enumerate(values)])
         for text in [*(alert.message for alert in found.alerts), *found.notes]:
             assert "nan" not in text
+
+
+def test_hidden_results_are_judged_as_public_ones_would_be():
+    public, frozen = Cohort(), Cohort()
+    for value in [*NOISY, 140]:
+        expected, found = public.submit(value), frozen.submit(value, hidden=True)
+        assert found.alerts == expected.alerts
+        assert found.noise == pytest.approx(expected.noise)
