@@ -39,13 +39,17 @@ def find_csv(text: str, limits: Limits) -> FoundCsv:
         text = text[hint.end() :]
     head = text[:_HEAD_CHARACTERS]
     separator = hint[1] if hint and hint[1] in _SEPARATORS else max(_SEPARATORS, key=lambda each: _fit(head, each))
-    if separator == _ONE_COLUMN and _is_aligned(head):
-        text, separator = _GAP.sub("\t", text), "\t"
     check_lines(text, separator, limits)
+    if separator == _ONE_COLUMN and _is_aligned(head):
+        text, cuts = _GAP.subn("\t", text, count=limits.cells + 1)
+        separator = "\t"
+        check(cuts, limits.cells, "cells")
     # The module's limit is global, so it is only ever raised. Ours is checked on the finished table.
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 2))
     reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
-    rows = list(reader)
+    rows = list(islice(reader, limits.rows + _HEAD_LINES))
+    check(sum(map(any, rows)) - _HEAD_LINES + 1, limits.rows, "rows")  # before the rest is split
+    rows += reader
     check(max(map(len, rows)), limits.fields, "fields in a table")
     if reader.line_num == len(rows):
         return FoundCsv(rows, range(1, len(rows) + 1), separator)
