@@ -31,7 +31,8 @@ class Clock:
 
 def rules(board="", *, event="", more=""):
     """The text of an event.toml whose board `main` ranks `ms`, lowest first."""
-    return f'[event]\nname = "Test"\n{event}\n[boards.main]\nmetric = "ms"\nunit = "ms"\nbetter = "lower"\n{board}\n{more}\n'
+    main = '[boards.main]\nmetric = "ms"\nunit = "ms"\nbetter = "lower"'
+    return "\n".join(['[event]\nname = "Test"', event, main, board, more, ""])
 
 
 def result(content):

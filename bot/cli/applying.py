@@ -19,9 +19,7 @@ def apply(contest: Contest, dry_run: bool, why: str) -> None:
     """Put the edits in event.toml in force, and score the kept originals by them. Nothing is removed."""
     with progress_bar("Scoring again") as progress:
         applied = applying.apply(contest, at_terminal(), dry_run=dry_run, why=why, progress=progress)
-    summary = f"{counted(len(applied.edits), 'edit')} {'would move' if dry_run else 'moved'} {counted(len(applied.changes), 'entrant')}."
-    moves = (change_line(change, PLAIN) for change in applied.changes)
-    answer(
-        applied,
-        [*map(PLAIN.text, applied.edits), *moves, summary if applied.edits else "The rules in force are event.toml's."],
-    )
+    lines = [*map(PLAIN.text, applied.edits), *(change_line(change, PLAIN) for change in applied.changes)]
+    edits, entrants = counted(len(applied.edits), "edit"), counted(len(applied.changes), "entrant")
+    summary = f"{edits} {'would move' if dry_run else 'moved'} {entrants}."
+    answer(applied, [*lines, summary] if lines else ["The rules in force are those of event.toml."])

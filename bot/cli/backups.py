@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli.options import EXISTING_FILE, NEW_FILE, at_terminal, event_option, on_event
+from bot.cli.options import EXISTING_FILE, NEW_FILE, at_terminal, database_url, event_option, on_event
 from bot.cli.output import answer, json_option, progress_bar
 from bot.contest import backups
 from bot.contest.contest import Contest
@@ -28,5 +28,5 @@ def backup(contest: Contest, file: Path) -> None:
 def restore(file: Path, folder: Path) -> None:
     """Unpack the backup in FILE into a folder, and a database, that hold no event."""
     with progress_bar("Restoring"):
-        backups.restore(file, folder)
+        backups.restore(file, folder, database_url=database_url())
     answer({"event": folder.resolve()}, [f"Restored the event to {folder}."])

@@ -44,24 +44,34 @@ def import_file(
                 progress(done, len(plan.parts))
                 yield receipt
 
-    outcomes: Counter[str] = Counter()
+    if (_print_json if wants_json() else _print_summary)(receipts()):
+        raise click.exceptions.Exit(1)
+
+
+def _print_json(receipts: Iterator[Receipt]) -> int:
+    """Print every receipt, and return how many are refusals."""
+    refused = 0
     # Receipts can outgrow memory, and a failure midway must not leave half a JSON value on the output.
     with TemporaryFile("w+", encoding="utf-8") as spool:
-        for receipt in receipts():
-            if wants_json():
-                spool.write(("," if outcomes else "") + as_json(receipt))
-            elif receipt.status == "refused":
-                for problem in receipt.problems:
-                    warn(f"{receipt.team}: {problem}" if receipt.team else problem)
-            outcomes[receipt.status] += 1
-            outcomes["unranked"] += receipt.unranked if receipt.status == "accepted" else 0
-        if wants_json():
-            spool.seek(0)
-            click.echo('{"receipts":[', nl=False)
-            copyfileobj(spool, sys.stdout)
-            click.echo("]}")
-        else:
-            accepted = f"{counted(outcomes['accepted'], 'submission')} accepted ({counted(outcomes['unranked'], 'row')} unranked)"
-            click.echo(f"{accepted}, {outcomes['duplicate']:,} already there, {outcomes['refused']:,} refused.")
-    if outcomes["refused"]:
-        raise click.exceptions.Exit(1)
+        for at, receipt in enumerate(receipts):
+            spool.write(("," if at else "") + as_json(receipt))
+            refused += receipt.status == "refused"
+        spool.seek(0)
+        click.echo('{"receipts":[', nl=False)
+        copyfileobj(spool, sys.stdout)
+        click.echo("]}")
+    return refused
+
+
+def _print_summary(receipts: Iterator[Receipt]) -> int:
+    """Print the refusals and a count, and return how many were refused."""
+    outcomes: Counter[str] = Counter()
+    unranked = 0
+    for receipt in receipts:
+        outcomes[receipt.status] += 1
+        unranked += receipt.unranked if receipt.status == "accepted" else 0
+        for problem in receipt.problems if receipt.status == "refused" else []:
+            warn(f"{receipt.team}: {problem}" if receipt.team else problem)
+    accepted = f"{counted(outcomes['accepted'], 'submission')} accepted ({counted(unranked, 'row')} unranked)"
+    click.echo(f"{accepted}, {outcomes['duplicate']:,} already there, {outcomes['refused']:,} refused.")
+    return outcomes["refused"]

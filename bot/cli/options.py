@@ -1,6 +1,7 @@
 """The options that commands share."""
 
 import getpass
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -67,10 +68,15 @@ def on_event(command: Command) -> Command:
 def enter_event(folder: Path) -> Contest:
     """Open an event until the command ends, and warn of edits that are not in force."""
     context = click.get_current_context()
-    contest = context.with_resource(open_event(folder))
+    contest = context.with_resource(open_event(folder, database_url=database_url()))
     if context.command.name != "apply" and (boards := unapplied(contest)):
         warn(f"Edits to {', '.join(boards)} in event.toml are not in force yet. See `podium apply --dry-run`.")
     return contest
+
+
+def database_url() -> str | None:
+    """Return the address of the event's PostgreSQL database, if it has one."""
+    return os.environ.get("PODIUM_DATABASE_URL", "").strip() or None
 
 
 def at_terminal() -> Organizer:

@@ -118,6 +118,8 @@ def _warn_organizers(tx: Transaction, submission: Submission, team: Team, outcom
         worrying.append(copy)
         if not other.hidden:
             outcome.alerts.append(copy)
-    for alert in worrying:
-        subject = f"#{submission.id} by {quoted(team.name)} on {submission.board}"
-        news.post(tx, news.OrganizerNews(text=f"{alert.kind.capitalize()}, {subject}: {alert.message}"))
+    if worrying:
+        findings = " ".join(f"{alert.kind.capitalize()}: {alert.message}" for alert in worrying)
+        news.post(
+            tx, news.OrganizerNews(text=f"#{submission.id} by {quoted(team.name)} on {submission.board}. {findings}")
+        )

@@ -4,7 +4,7 @@ from bot.contest import team_names
 from bot.contest.contest import Contest
 from bot.contest.people import Organizer, audit
 from bot.contest.teams import set_name
-from bot.store import event, held, news, teams
+from bot.store import event, held, news, runs, teams
 from schemas.labels import canonical
 from schemas.problems import NotFoundError, quoted
 
@@ -16,6 +16,7 @@ def erase(contest: Contest, organizer: Organizer, member_id: str, why: str = "")
         if member is None:
             raise NotFoundError.at("member", f"Podium knows no member with the Discord id {quoted(member_id)}.")
         held.delete(tx.db, member_id)
+        runs.forget_member(tx.db, member_id)
         teams.delete_member(tx.db, member_id)
         event.reword_log(tx.db, f"{member.name} ({member_id})", "an erased member")
 

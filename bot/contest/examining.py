@@ -12,6 +12,7 @@ from schemas.parts import load_part
 from schemas.problems import Problem, RefusedError, TooLargeError, quoted
 from schemas.reading import read
 from schemas.receipts import Question
+from schemas.scrub import scrub_text
 from schemas.tables import Document
 from schemas.verdict import Verdict
 
@@ -72,13 +73,16 @@ def examine(rules: Event, salt: str, upload: Upload, answers: Answers) -> Examin
         name = _only(rules, fitting, candidates)
 
     board = rules.boards[name]
-    questions = open_questions(document(board.rows), board, {**upload.settings, **upload.origin.stamps})
+    given = {
+        field: scrub_text(value, salt) if isinstance(value, str) else value for field, value in upload.settings.items()
+    }
+    questions = open_questions(document(board.rows), board, {**given, **upload.origin.stamps})
     earlier = answers.get(name, {})
     recalled = {each.field: earlier[each.field] for each in questions if earlier.get(each.field) in each.choices}
     if upload.ask and len(recalled) < len(questions):
         raise UnansweredError(name, [each for each in questions if each.field not in recalled])
 
-    settings = {**recalled, **upload.settings}
+    settings = recalled | given
     imported = upload.origin.source == "import"
     verdict = judge(document(board.rows), board, settings=settings, stamps=upload.origin.stamps, imported=imported)
     if (entered := len(set(verdict.rows.cohort))) > rules.limits.cohorts:

@@ -1,6 +1,5 @@
 """Opening an event's folder, and bringing the rules in force into line with its `event.toml`."""
 
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,13 +10,14 @@ from bot.contest.edits import edits
 from bot.contest.people import Organizer, audit
 from bot.contest.rescoring import follow_cutoff
 from bot.store import event, submissions
-from bot.store.database import Database
+from bot.store.database import STORE_FILE, Database
 from schemas.event import Event
 from schemas.event_file import parse_event
-from schemas.problems import UsageError
+from schemas.problems import UsageError, quoted
 
 RULES_FILE = "event.toml"
 VERSIONS_FOLDER = "versions"
+POSTGRESQL_MARK = ".postgresql"
 _THE_FILE = Organizer(RULES_FILE)
 
 
@@ -26,9 +26,12 @@ def open_event(folder: Path, *, database_url: str | None = None, clock: Clock = 
     """Open an event. Edits to its rules take effect now, except those to boards that have submissions."""
     written = written_rules(folder)
     folder = folder.resolve()
-    with closing(Database(folder, database_url or os.environ.get("PODIUM_DATABASE_URL"))) as database:
+    _check_kind_of_store(folder, database_url)
+    with closing(Database(folder, database_url)) as database:
         with database.reading() as db:
             state = event.state(db)
+        if state and database_url:
+            _check_ownership(folder, written, Event.model_validate_json(state.rules))
         if not state or state.rules != written.model_dump_json():
             with database.writing() as db:
                 if not event.state(db):
@@ -36,6 +39,8 @@ def open_event(folder: Path, *, database_url: str | None = None, clock: Clock = 
                 tx = Transaction(db, clock())
                 entered = {name: tx.board(name) for name in submissions.entered_boards(db)}
                 adopt(tx, _THE_FILE, written.model_copy(update={"boards": written.boards | entered}))
+        if database_url:
+            (folder / POSTGRESQL_MARK).touch()
         yield Contest(folder, database, clock)
 
 
@@ -71,3 +76,18 @@ def adopt(tx: Transaction, organizer: Organizer, rules: Event, why: str = "") ->
     tx.touch()
     if tx.cutoff != cutoff:
         follow_cutoff(tx)
+
+
+def _check_kind_of_store(folder: Path, database_url: str | None) -> None:
+    """Keep a variable that was forgotten, or left set, from starting the event afresh in the other database."""
+    if database_url and (folder / STORE_FILE).exists():
+        advice = "Unset it, or move the event with `podium backup` and `podium restore`."
+        raise UsageError.at("PODIUM_DATABASE_URL", f"It is set, but this event is stored in its {STORE_FILE}. {advice}")
+    if not database_url and (folder / POSTGRESQL_MARK).exists():
+        raise UsageError.at("PODIUM_DATABASE_URL", "It is not set, but this event is stored in PostgreSQL. Set it.")
+
+
+def _check_ownership(folder: Path, written: Event, stored: Event) -> None:
+    if written.event.name != stored.event.name and not (folder / POSTGRESQL_MARK).exists():
+        other = quoted(stored.event.name)
+        raise UsageError.at("PODIUM_DATABASE_URL", f"That database holds the event {other}. Give each event its own.")

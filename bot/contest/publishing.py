@@ -4,7 +4,7 @@ A recorded version never changes, so sending can be repeated after any crash unt
 """
 
 import os
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -17,10 +17,14 @@ from bot.store import versions
 from bot.store.locks import lock
 from bot.store.versions import Version
 from publisher.build import Built, build
+from publisher.errors import UnsendableError
 from publisher.hub import Hub
 from publisher.viewer import Viewer
 from schemas.event import DatasetRules
 from schemas.problems import RefusedError
+
+# A snapshot keeps teams' ids alone, so that it follows a rename or an erasure.
+_TEAM_NAMES = {"cohorts": {"__all__": {"standings": {"__all__": {"team"}}}}}
 
 
 class Published(BaseModel):
@@ -71,81 +75,84 @@ class Publisher:
 
     def publish(self) -> Published:
         """Send what waits, then make and send one version with all that is new."""
-        waited = self.send()
+        waited = False
+        with suppress(UnsendableError):  # the next version may mend it
+            waited = self.send()
         version, made = self.make()
         self.send()
         return Published(version=version.name, location=location(self.contest, version), changed=made or waited)
 
     def make(self, snapshot: str | None = None) -> tuple[Version, bool]:
         """Record a version if anything changed, or for a snapshot. Return the newest, and whether it is new."""
-        contest = self.contest
-        with lock(contest.database, "build"):
-            with contest.reading() as tx:
-                latest, repo = versions.latest(tx.db), tx.rules.dataset.repo
-                if snapshot and snapshot.lower() in (str(each.snapshot).lower() for each in versions.snapshots(tx.db)):
-                    raise RefusedError.at("name", f'There is already a snapshot "{snapshot}". Choose another name.')
-                previous = self._built(tx, latest) if latest else None
-                force = (
-                    bool(snapshot) or not latest or latest.repo != repo or not folder_of(contest, latest.name).exists()
-                )
-                if latest and not force and not is_behind(tx):
+        with lock(self.contest.database, "build"):
+            with self.contest.reading() as tx:
+                latest = versions.latest(tx.db)
+                if snapshot:
+                    _check_unused(tx, snapshot)
+                elif latest and latest.sent_at and not is_behind(tx) and folder_of(self.contest, latest.name).exists():
                     return latest, False
-                number = latest.id + 1 if latest else 1
-                name, public = f"v{number}", contents(tx)
-                folder = folder_of(contest, name)
-                built = build(public, folder, version=name, previous=previous, viewer=self._viewer, force=force)
-            with contest.writing() as writer:
-                if built:
-                    kept = (
-                        [board.model_dump(exclude=_TEAM_NAMES) for board in public.leaderboards] if snapshot else None
-                    )
-                    moment = {"created_at": tx.now, "state": _state(tx), "repo": repo}
-                    versions.create(
-                        writer.db, number, snapshot=snapshot, manifest=built.manifest, leaderboards=kept, **moment
-                    )
-                elif latest:
-                    versions.update(writer.db, latest.id, state=_state(tx))
-                newest = versions.latest(writer.db)
-        assert newest
-        return newest, built is not None
+                new = Version(latest.id + 1 if latest else 1, snapshot, tx.now, _state(tx), tx.rules.dataset.repo, None)
+                public = contents(tx)
+                built = build(
+                    public,
+                    folder_of(self.contest, new.name),
+                    version=new.name,
+                    previous=self._built(tx, latest) if latest else None,
+                    viewer=self._viewer,
+                    force=not latest or bool(snapshot) or latest.repo != new.repo,
+                )
+            with self.contest.writing() as tx:
+                if built is None:
+                    assert latest, "a first version is forced"
+                    versions.update(tx.db, latest.id, state=new.state)
+                    return latest, False
+                kept = [board.model_dump(exclude=_TEAM_NAMES) for board in public.leaderboards] if snapshot else None
+                versions.create(tx.db, new, built.manifest, kept)
+                return new, True
 
     def send(self) -> bool:
         """Send the versions that wait, to where the rules now point, and say whether there were any."""
         with lock(self.contest.database, "send"):
             with self.contest.reading() as tx:
+                dataset = tx.rules.dataset
                 waiting = [(version, self._built(tx, version)) for version in versions.unsent(tx.db)]
             for version, built in waiting:
-                item = self._deliver(hub_for(tx.rules.dataset), version, built)
-                with self.contest.writing() as writer:
-                    versions.update(writer.db, version.id, sent_at=writer.now, repo=tx.rules.dataset.repo)
+                name, item = version.snapshot, None
+                try:
+                    item = _deliver(hub_for(dataset), version, built)
+                except UnsendableError as error:
+                    if version == waiting[-1][0]:
+                        raise
+                    if name:  # a later version takes its place, but can't show its moment
+                        name, item = None, news.OrganizerNews(text=f"Snapshot {name} can't be sent. {error}")
+                with self.contest.writing() as tx:
+                    versions.update(tx.db, version.id, sent_at=tx.now, repo=dataset.repo, snapshot=name)
                     if item:
-                        news.post(writer, item)
+                        news.post(tx, item)
         return bool(waiting)
-
-    def _deliver(self, hub: Hub | None, version: Version, built: Built) -> news.News | None:
-        """Send one version, and return its news. A version that can never go out whole must not hold up the next."""
-        if not built.folder.exists():
-            return news.OrganizerNews(
-                text=f"{version.name} was deleted before it was sent. The next version has its rows."
-            )
-        if hub:
-            hub.send(built, [version.name])
-        if not version.snapshot:
-            return None
-        try:
-            if hub:
-                hub.send(built, [version.name, version.snapshot])
-        except RefusedError as error:  # someone has made a tag of that name
-            return news.OrganizerNews(text=f"Snapshot {version.snapshot} is out as {version.name} only. {error}")
-        return news.SnapshotNews(name=version.snapshot)
 
     def _built(self, tx: Transaction, version: Version) -> Built:
         folder = folder_of(self.contest, version.name)
         return Built(folder=folder, version=version.name, manifest=versions.manifest(tx.db, version.id))
 
 
-# A snapshot keeps teams' ids alone, so that it follows a rename or an erasure.
-_TEAM_NAMES = {"cohorts": {"__all__": {"standings": {"__all__": {"team"}}}}}
+def _deliver(hub: Hub | None, version: Version, built: Built) -> news.News | None:
+    """Send one version, and return its news."""
+    if hub:
+        hub.send(built, [version.name])
+    if not version.snapshot:
+        return None
+    try:
+        if hub:
+            hub.send(built, [version.name, version.snapshot])
+    except RefusedError as error:  # someone has made a tag of that name
+        return news.OrganizerNews(text=f"Snapshot {version.snapshot} is out as {version.name} only. {error}")
+    return news.SnapshotNews(name=version.snapshot)
+
+
+def _check_unused(tx: Transaction, snapshot: str) -> None:
+    if any(str(each.snapshot).lower() == snapshot.lower() for each in versions.snapshots(tx.db)):
+        raise RefusedError.at("name", f'There is already a snapshot "{snapshot}". Choose another name.')
 
 
 def _state(tx: Transaction) -> str:

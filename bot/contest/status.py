@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from bot.contest.contest import Contest
 from bot.contest.people import Organizer
-from bot.store import event, news, submissions, versions
+from bot.store import event, news, runs, submissions, versions
 from bot.store.event import LoggedAction
 
 
@@ -30,6 +30,9 @@ class Status(BaseModel):
     version_at: datetime | None
     unsent_versions: int
     publishing_trouble: str | None
+    runs: dict[str, int]
+    """How many runs are in each state that is not final."""
+    oldest_run_at: datetime | None
     waiting_news: dict[str, int]
     for_organizers: list[str]
     """The newest messages that no channel has taken yet."""
@@ -39,7 +42,7 @@ def status(contest: Contest, _: Organizer) -> Status:
     """Describe the event, hidden submissions included."""
     with contest.reading() as tx:
         counts, states = submissions.count_by_board(tx.db), event.board_states(tx.db)
-        latest, waiting = versions.latest(tx.db), news.find(tx.db)
+        latest, waiting, queue = versions.latest(tx.db), news.find(tx.db), runs.unfinished(tx.db)
         boards = [
             BoardStatus(
                 board=name,
@@ -57,6 +60,8 @@ def status(contest: Contest, _: Organizer) -> Status:
             version_at=latest.created_at if latest else None,
             unsent_versions=len(versions.unsent(tx.db)),
             publishing_trouble=tx.state.trouble["problem"] if tx.state.trouble else None,
+            runs=Counter(run.state for run in queue),
+            oldest_run_at=queue[0].received_at if queue else None,
             waiting_news=Counter(each.kind for each in waiting),
             for_organizers=[each.item["text"] for each in waiting if each.kind == "organizers"][-10:],
         )

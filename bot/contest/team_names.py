@@ -70,7 +70,7 @@ def named(tx: Transaction, name: str) -> Team:
     """Return the team that a name means, or say which there are."""
     if team := teams.by_key(tx.db, look(name)):
         return team
-    known = [team.name for team in teams.everyone(tx.db) if team.key]
+    known = teams.names(tx.db, public=True)
     raise NotFoundError.at("team", f"There is no team {quoted(name)}. {suggest(name, known)}")
 
 

@@ -40,10 +40,10 @@ def own_team(contest: Contest, member: Member) -> Team | None:
         return teams.of_member(tx.db, member.id)
 
 
-def names(contest: Contest) -> list[str]:
-    """List the teams' names."""
+def names(contest: Contest, organizer: Organizer | None = None) -> list[str]:
+    """List the teams' names: for the public, of those that have a public submission."""
     with contest.reading() as tx:
-        return sorted((team.name for team in teams.everyone(tx.db) if team.key), key=str.casefold)
+        return sorted(teams.names(tx.db, public=organizer is None), key=str.casefold)
 
 
 def show(contest: Contest, who: Member | str) -> Roster:

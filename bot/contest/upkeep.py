@@ -9,8 +9,7 @@ from bot.contest import news
 from bot.contest.contest import Transaction
 from bot.contest.publishing import Published, Publisher, is_behind
 from bot.store import versions
-from publisher.build import NothingToPublishError
-from publisher.hub import HubBusyError
+from publisher.errors import HubBusyError, NothingToPublishError
 from schemas.problems import PodiumError, UnavailableError
 
 log = logging.getLogger(__name__)
@@ -58,7 +57,7 @@ class Upkeep:
         return published
 
     def _failed(self, error: PodiumError) -> None:
-        asked = timedelta(seconds=error.retry_after or 0) if isinstance(error, HubBusyError) else timedelta()
+        asked = timedelta(seconds=error.retry_after) if isinstance(error, HubBusyError) else timedelta()
         wait = max(self._wait, asked)
         log.warning("Publishing failed, and is tried again in %d s: %s", wait.total_seconds(), error)
         self._not_before, self._wait = self._contest.clock() + wait, min(2 * self._wait, _LONGEST_WAIT)

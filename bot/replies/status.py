@@ -23,10 +23,10 @@ def status_lines(status: Status, style: Style) -> list[str]:
         lines.append(
             style.text(f"{board.board}: {counted(board.submissions, 'submission')}, epoch {board.epoch}, {state}.")
         )
+    if status.oldest_run_at:
+        lines.append(f"Runs: {_tally(status.runs)}; the oldest is from {style.time(status.oldest_run_at)}.")
     if status.waiting_news:
-        lines.append(
-            f"News not yet announced: {', '.join(f'{count} {kind}' for kind, count in status.waiting_news.items())}."
-        )
+        lines.append(f"News not yet announced: {_tally(status.waiting_news)}.")
     return lines + [f"• {style.text(text)}" for text in status.for_organizers]
 
 
@@ -35,3 +35,7 @@ def reveal_line(revealed: Revealed, style: Style) -> str:
     if revealed.version:
         return f"Revealed, and published as {revealed.version}."
     return style.text(f"Revealed. The dataset will follow when it can: {' '.join(map(str, revealed.problems))}")
+
+
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in counts.items())

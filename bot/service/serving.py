@@ -13,6 +13,7 @@ from bot.contest import freezing, snapshots
 from bot.contest.contest import Contest
 from bot.contest.publishing import Publisher, hub_for
 from bot.contest.upkeep import Upkeep
+from bot.runners.readiness import runner_problems
 from bot.runners.worker import work
 from bot.service.leading import Duty, lead, persist
 from schemas.problems import UsageError
@@ -53,19 +54,21 @@ async def serve(contest: Contest, host: str, port: int) -> None:
 
     try:
         async with listen(contest, host, port, leading), asyncio.TaskGroup() as tasks:
-            tasks.create_task(_check_hub(contest))
+            tasks.create_task(_check_setup(contest))
             for name, duty in duties.items():
                 tasks.create_task(persist(name, duty))
     except* UsageError as failures:
         raise failures.exceptions[0] from None
 
 
-async def _check_hub(contest: Contest) -> None:
-    """Name what would stop publishing. Submissions don't wait for the Hub, so neither does the start."""
+async def _check_setup(contest: Contest) -> None:
+    """Name what would stop runs or publishing. Submissions wait for neither, so the start doesn't."""
     rules = await asyncio.to_thread(contest.rules)
+    problems = await asyncio.to_thread(runner_problems, contest.folder, rules)
     if hub := hub_for(rules.dataset):
-        for problem in await asyncio.to_thread(hub.check):
-            log.error("%s", problem)
+        problems += await asyncio.to_thread(hub.check)
+    for problem in problems:
+        log.error("%s", problem)
     log.info("Versions go to %s", rules.dataset.repo or "the event's folder")
 
 

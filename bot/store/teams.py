@@ -57,6 +57,12 @@ def everyone(db: Connection) -> list[Team]:
     return [Team(*row) for row in db.execute(select(teams).order_by(teams.c.id))]
 
 
+def names(db: Connection, *, public: bool) -> list[str]:
+    """Return the teams' names; or only those with a public submission, since a hidden one can start a team."""
+    seen = select(submissions).where(submissions.c.team_id == teams.c.id, ~submissions.c.hidden).exists()
+    return list(db.scalars(select(teams.c.name).where(seen if public else teams.c.key.is_not(None))))
+
+
 def merged(db: Connection) -> list[Team]:
     """Return the teams that were merged into others."""
     return [Team(*row) for row in db.execute(select(teams).where(teams.c.key.is_(None)))]

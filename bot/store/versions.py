@@ -27,9 +27,9 @@ class Version(NamedTuple):
 _LISTED = select(*versions.c[Version._fields])
 
 
-def create(db: Connection, number: int, **values: Any) -> None:
+def create(db: Connection, version: Version, manifest: str, leaderboards: object) -> None:
     """Add a version."""
-    db.execute(versions.insert(), {"id": number, **values})
+    db.execute(versions.insert(), version._asdict() | {"manifest": manifest, "leaderboards": leaderboards})
 
 
 def update(db: Connection, version: int, **values: Any) -> None:

@@ -1,7 +1,6 @@
 """Whether a file suits a board at all, and what its sender must still be asked."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from schemas.board import Board, Scalar
 from schemas.judging.coercion import is_empty
@@ -12,16 +11,10 @@ from schemas.judging.quantities import measure
 from schemas.labels import fold
 from schemas.names import find
 from schemas.problems import Problem, RefusedError, closest, quoted, suggest
+from schemas.receipts import Question
 from schemas.tables import Document, Table
 
 _GLANCE = 200
-
-
-class Question(NamedTuple):
-    """A cohort field that the file doesn't name, with the values that it may have."""
-
-    field: str
-    choices: list[Scalar]
 
 
 def fits(document: Document, board: Board) -> bool:
@@ -36,7 +29,7 @@ def open_questions(document: Document, board: Board, settings: Mapping[str, Scal
     tables = tables_with_metric(document, plan)
     answered = set(map(fold, settings))
     return [
-        Question(name, choices)
+        Question(field=name, choices=choices)
         for name in board.cohort
         if tables and (choices := choices_for(board, name)) and fold(name) not in answered
         if not derived_name(board, name) and not any(_names(table, name) for table in tables)

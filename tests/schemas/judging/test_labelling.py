@@ -1,6 +1,7 @@
 import pytest
 
-from schemas.judging import Question, fits, open_questions
+from schemas.judging import fits, open_questions
+from schemas.receipts import Question
 from tests.schemas.judging.files import board, document, judged, labels, reasons, refusal, tool, warnings
 
 GPUS = {"cohort": ["gpu"], "allowed": {"gpu": ["H100", "MI300"]}}
@@ -101,7 +102,7 @@ def test_allowed_matches_what_was_written():
 
 def test_an_unanswered_cohort_is_asked_and_otherwise_unranked_with_the_choices():
     content = document({"latency": 1})
-    assert open_questions(content, board(**GPUS), {}) == [Question("gpu", ["H100", "MI300"])]
+    assert open_questions(content, board(**GPUS), {}) == [Question(field="gpu", choices=["H100", "MI300"])]
     assert open_questions(content, board(**GPUS), {"GPU": "H100"}) == []
     assert open_questions(document({"latency": 1, "Gpu": "H100"}), board(**GPUS), {}) == []
     assert open_questions(content, board(cohort=["gpu"]), {}) == []

@@ -1,0 +1,115 @@
+"""`podium demo`: a short event, played through the same core as a real one."""
+
+import asyncio
+import os
+import shutil
+from contextlib import closing
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from bot.cli.options import FOLDER, at_terminal
+from bot.cli.output import PLAIN
+from bot.cli.ranks import standings_lines
+from bot.contest import runs
+from bot.contest.contest import Contest
+from bot.contest.opening import RULES_FILE, open_event
+from bot.contest.publishing import Published, Publisher
+from bot.contest.standings import leaderboard
+from bot.contest.submit import submit
+from bot.contest.uploads import Upload
+from bot.replies.receipt import receipt_lines
+from bot.replies.run import run_lines
+from bot.runners.following import follow
+from bot.runners.readiness import runner_problems
+from schemas.problems import RefusedError
+
+_MORNING = [
+    ("red-1.jsonl", "red sends JSON Lines"),
+    ("green.csv", "green sends a spreadsheet's CSV: a title, semicolons, decimal commas, seconds"),
+    ("pink.json", "pink comes very close to green"),
+]
+_AFTERNOON = [
+    ("red-2.jsonl", "red moves to fp16"),
+    ("blue.md", "blue pastes a Markdown table from its README"),
+    ("red-3.jsonl", "red's next commit makes one case worse"),
+    ("grey-1.jsonl", "grey claims a latency that its own throughput contradicts"),
+]
+_ENTRIES = [("red", "slow.py"), ("green", "fast.py"), ("blue", "wrong.py")]
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=FOLDER, required=False)
+def demo(folder: Path | None) -> None:
+    """Play a short event in DIR, from result files to `load_dataset`. It needs no token and no network."""
+    unused = (Path(f"podium-demo-{number}" if number > 1 else "podium-demo") for number in count(1))
+    folder = folder or next(each for each in unused if not each.exists())
+    _lay_out(folder)
+    click.echo(f"The teams are examples. The figures are made up, and come from the files in {folder / 'results'}.")
+    with open_event(folder) as contest, closing(Publisher(contest)) as publisher:
+        _submit_all(contest, _MORNING)
+        first = _publish(publisher)
+        _submit_all(contest, _AFTERNOON)
+        _run_the_challenge(contest)
+        second = _publish(publisher)
+        _scene("The standings", *standings_lines(leaderboard(contest, "latency")))
+    _load([first, second])
+    _scene("See the page", f"podium serve --event {folder}", "and open http://127.0.0.1:8080")
+
+
+def _lay_out(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()):
+        raise RefusedError.at(str(folder), "It is not empty, and the demo overwrites nothing. Name a new folder.")
+    examples = Path(str(files("bot"))).parent / "examples"
+    shutil.copytree(examples / "demo", folder, dirs_exist_ok=True)
+    for part in ("entries", "scoring"):
+        shutil.copytree(examples / "challenge" / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    challenge = (examples / "challenge" / RULES_FILE).read_text(encoding="utf-8")
+    with (folder / RULES_FILE).open("a", encoding="utf-8") as rules:
+        rules.write(challenge[challenge.index("\n[boards.") :])
+
+
+def _scene(title: str, *lines: str) -> None:
+    click.secho(f"\n▶ {title}", fg="cyan", bold=True)
+    for line in lines:
+        click.echo(f"  {line}".rstrip())
+
+
+def _submit_all(contest: Contest, scenes: list[tuple[str, str]]) -> None:
+    for name, title in scenes:
+        file = contest.folder / "results" / name
+        receipt = submit(contest, Upload(file.read_bytes(), file.stem.partition("-")[0], "latency", filename=name))
+        _scene(f"{title} ({name})", *receipt_lines(receipt, contest.rules(), PLAIN))
+
+
+def _run_the_challenge(contest: Contest) -> None:
+    if problems := runner_problems(contest.folder, contest.rules()):
+        _scene("Runs are left out on this machine", problems[0].message)
+        return
+    for team, name in _ENTRIES:
+        order = runs.Order(team, code=(contest.folder / "entries" / name).read_bytes(), filename=name)
+        [run] = asyncio.run(follow(contest, at_terminal(), [runs.request(contest, order)], lambda _: None))
+        _scene(f"{team} has {name} run in the sandbox: this one is measured", *run_lines(run, contest.rules(), PLAIN))
+
+
+def _publish(publisher: Publisher) -> Published:
+    published = publisher.publish()
+    _scene(f"Version {published.version} passes the viewer's checks, and is published", published.location)
+    return published
+
+
+def _load(versions: list[Published]) -> None:
+    os.environ["HF_HUB_OFFLINE"] = "1"  # read once, at the import
+    import datasets
+
+    datasets.disable_progress_bars()
+    with TemporaryDirectory() as cache:
+        for version in versions:
+            rows = datasets.load_dataset(
+                version.location, "leaderboard", split="train", cache_dir=cache, keep_in_memory=True
+            )
+            listed = ", ".join(f"{row['rank']}. {row['team']}" for row in rows if row["board"] == "latency")
+            _scene(f"A researcher calls load_dataset on {version.version}", listed)

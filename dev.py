@@ -1,0 +1,56 @@
+"""Runs Podium from a clone: `python dev.py demo`, `python dev.py test` or `python dev.py check`.
+
+Each first installs what it needs into .venv, so Python is all that must be there.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+
+TASKS = {
+    "demo": (".", [["podium", "demo"]]),
+    "test": (".[dev]", [["pytest", "--numprocesses=auto"]]),
+    "check": (".[dev]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
+}
+
+
+def run(program: str, *arguments: str) -> None:
+    """Run one of the environment's programs, and stop if it fails."""
+    path = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
+    if status := subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT, env=os.environ | {"PATH": path}):
+        sys.exit(status)
+
+
+def install(requirement: str) -> None:
+    """Install the project, unless it is installed as pyproject.toml now describes it."""
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + requirement.encode()).hexdigest()
+    mark = PROGRAMS.parent / f"installed-{digest[:16]}"
+    if not mark.exists():
+        print("Installing into .venv, which takes a minute or two the first time.", flush=True)
+        venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
+        run("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", requirement)
+        mark.touch()
+
+
+def main() -> None:
+    """Do the task that the first argument names. Further arguments go to its last command."""
+    if sys.version_info < (3, 11):  # noqa: UP036 - the one file that an older Python may be given
+        sys.exit("Podium needs Python 3.11 or newer.")
+    if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
+        sys.exit(__doc__)
+    requirement, (*commands, last) = TASKS[sys.argv[1]]
+    install(requirement)
+    for command in [*commands, last + sys.argv[2:]]:
+        run(*command)
+    if sys.argv[1] == "demo":
+        print(f"\nThe `podium` command is {os.path.relpath(PROGRAMS / 'podium')}.")
+
+
+if __name__ == "__main__":
+    main()
