@@ -11,6 +11,7 @@ from schemas.scrub import scrub, scrub_text
 from schemas.tables import Document
 
 _DEFAULT_LIMITS = Limits()
+_PACKED = ("parquet", "xlsx")
 
 
 def read(data: bytes, *, limits: Limits = _DEFAULT_LIMITS, rows: str | None = None, salt: str = "") -> Document:
@@ -18,15 +19,16 @@ def read(data: bytes, *, limits: Limits = _DEFAULT_LIMITS, rows: str | None = No
 
     `rows` is the board's key of that name, and `salt` makes the event's own pseudonyms for host names.
     """
+    source = Source(data, limits, rows)
     try:
-        document = _read(Source(data, limits, rows))
+        document = _read(source)
     except RefusedError as error:
         problems = [
             Problem(where=scrub_text(each.where, salt), message=scrub_text(each.message, salt))
             for each in error.problems
         ]
         raise type(error)(*problems) from None
-    return scrub(document, salt)
+    return scrub(document, salt, "" if document.format in _PACKED else source.text)
 
 
 def _read(source: Source) -> Document:

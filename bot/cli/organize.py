@@ -9,6 +9,7 @@ from bot.cli.applying import apply
 from bot.cli.options import NEW_FILE, Command, at_terminal, on_event, why_option
 from bot.cli.output import PLAIN, answer, json_option, table
 from bot.cli.publishing import snapshot
+from bot.cli.run import approve, finale, reject, retry
 from bot.contest import erasing, freezing, moderation, teams, tokens
 from bot.contest import status as statuses
 from bot.contest.contest import Contest
@@ -18,7 +19,7 @@ from bot.replies.status import reveal_line, status_lines
 from schemas.receipts import Change
 
 
-@click.group(commands=[apply, snapshot])
+@click.group(commands=[apply, snapshot, approve, reject, retry, finale])
 def organize() -> None:
     """Moderate the event. Each action goes into the audit log."""
 

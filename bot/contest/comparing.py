@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.contest import team_names
 from bot.contest.contest import Contest, Transaction
 from bot.contest.lookup import numbered
-from bot.contest.people import Viewer, is_insider
+from bot.contest.people import Viewer, check_not_held_back, may_see
 from bot.contest.tally import place_among
 from bot.store import entries, teams
 from bot.store.entries import Cohort, StoredEntry
@@ -54,15 +54,14 @@ def _side(tx: Transaction, board: str, words: str, viewer: Viewer) -> _Side:
     else:
         team = team_names.named(tx, words)
         side = _Side(team, _standing_entries(tx, board, team, viewer), is_submission=False)
-    if tx.held_back(board) and not is_insider(tx, viewer, side.team.id):
-        raise RefusedError.at("", "Other teams' cases are held back until closing. Compare your own submissions.")
+    check_not_held_back(tx, viewer, board, side.team.id)
     return side
 
 
 def _standing_entries(tx: Transaction, board: str, team: Team, viewer: Viewer) -> list[StoredEntry]:
-    visible = {} if is_insider(tx, viewer, team.id) else {"hidden": False}
+    accepted = entries.find(tx.db, team_id=team.id, board=board, status="accepted")
     own: dict[tuple[int, str], list[StoredEntry]] = {}
-    for entry in entries.find(tx.db, team_id=team.id, board=board, status="accepted", **visible):
+    for entry in filter(may_see(tx, viewer, team.id), accepted):
         own.setdefault((entry.cohort_id, entry.variant_key), []).append(entry)
     places = ((place_among(tx.board(board), results, team.name), results) for results in own.values())
     return [each for place, results in places if place for each in results if each.submission_id == place.submission_id]

@@ -11,6 +11,7 @@ from bot.contest.contest import Contest
 from bot.contest.people import Organizer, audit
 from bot.contest.publishing import publish
 from bot.contest.rescoring import follow_cutoff
+from bot.store import runs
 from schemas.problems import PodiumError, Problem, RefusedError
 from schemas.receipts import Change
 
@@ -51,6 +52,9 @@ def reveal(contest: Contest, organizer: Organizer, why: str = "") -> Revealed:
         open_ended = any(tx.held_back(board) and not tx.rules.closes(board) for board in tx.rules.boards)
         if not tx.frozen and not open_ended:
             raise RefusedError.at("", "The standings are not frozen, so there is nothing to reveal.")
+        if waiting := sum(not run.practice for run in runs.unfinished(tx.db)):
+            advice = "Wait for them, or cancel them."
+            raise RefusedError.at("", f"Runs that could still move the standings have not ended: {waiting}. {advice}")
         tx.change(frozen_at=None, revealed_at=tx.now)
         audit(tx, organizer, "reveal", "Revealed the standings.", why, public=True)
         news.post(tx, news.FreezeNews(revealed=True))

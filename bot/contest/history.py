@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from bot.contest import team_names
 from bot.contest.contest import Contest
-from bot.contest.people import Viewer, is_insider
+from bot.contest.people import Viewer, check_not_held_back, is_insider, may_see
 from bot.store import entries
 from schemas.history import History, Point, Progress
 from schemas.receipts import Alert
@@ -14,10 +14,10 @@ def history(contest: Contest, board: str, team: str, viewer: Viewer = None) -> H
     """Return a team's accepted submissions, entrant by entrant. Only insiders see those made during a freeze."""
     with contest.reading() as tx:
         rules, owner = tx.board(board), team_names.named(tx, team)
-        insider = is_insider(tx, viewer, owner.id)
-        with_alerts = insider or not tx.discreet(board)
-        visible = {} if insider else {"hidden": False}
-        own = entries.find(tx.db, team_id=owner.id, board=board, status="accepted", **visible)
+        check_not_held_back(tx, viewer, board, owner.id)
+        with_alerts = is_insider(tx, viewer, owner.id) or not tx.discreet(board)
+        accepted = entries.find(tx.db, team_id=owner.id, board=board, status="accepted")
+        own = filter(may_see(tx, viewer, owner.id), accepted)
         cohorts = {cohort.id: cohort for cohort in entries.find_cohorts(tx.db, board=board)}
 
     by_entrant = defaultdict(list)

@@ -1,9 +1,12 @@
 """Who is calling, and what that lets them do and see."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.contest.contest import Contest, Transaction
 from bot.store import event, teams
+from bot.store.entries import StoredEntry
+from bot.store.submissions import Submission
 from schemas.problems import ForbiddenError, RefusedError
 from schemas.scrub import scrub_text
 
@@ -48,6 +51,21 @@ def is_insider(tx: Transaction, viewer: Viewer, team_id: int) -> bool:
         own = teams.of_member(tx.db, viewer.id)
         return own is not None and own.id == team_id
     return viewer is not None
+
+
+def may_see(tx: Transaction, viewer: Viewer, team_id: int) -> Callable[[Submission | StoredEntry], bool]:
+    """Return the test of which of a team's submissions a viewer may know of.
+
+    The finale's hidden reruns are secret even from their team, since they would tell it that it is among the best.
+    """
+    insider, organizer = is_insider(tx, viewer, team_id), isinstance(viewer, Organizer)
+    return lambda each: not each.hidden or organizer or (insider and each.rerun_of is None)
+
+
+def check_not_held_back(tx: Transaction, viewer: Viewer, board: str, team_id: int) -> None:
+    """Refuse an outsider anything about a team beyond its standings, while a board holds that back."""
+    if tx.held_back(board) and not is_insider(tx, viewer, team_id):
+        raise ForbiddenError.at("", "Until closing, only the standings are public. You can look at your own team.")
 
 
 def remark(text: str, what: str) -> str:

@@ -24,6 +24,7 @@ class CohortName(NamedTuple):
 
     id: int
     name: str
+    entrants: int = 0
 
 
 def leaderboard(contest: Contest, board: str, *, cohort: int | None = None) -> Leaderboard:
@@ -63,9 +64,13 @@ def cohort_names(contest: Contest, board: str) -> list[CohortName]:
     with contest.reading() as tx:
         tx.board(board)
         epoch = event.board_states(tx.db)[board].epoch
-        occupied = standings.occupied_cohorts(tx.db, board)
+        sizes = standings.sizes(tx.db, board)
         cohorts = entries.find_cohorts(tx.db, board=board)
-    return [CohortName(each.id, cohort_name(each.labels, each.epoch, epoch)) for each in cohorts if each.id in occupied]
+    return [
+        CohortName(each.id, cohort_name(each.labels, each.epoch, epoch), sizes[each.id])
+        for each in cohorts
+        if each.id in sizes
+    ]
 
 
 def cohort_name(labels: Labels, epoch: int, current_epoch: int) -> str:

@@ -75,6 +75,7 @@ class Tally:
             is_reference=self.board.reference is not None and look(self.board.reference) == team.key,
             settings=settings,
             measurements=measurements,
+            hidden=stored.hidden,
         )
         self._tracks[who] = found.track
         if not stored.hidden:

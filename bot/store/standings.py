@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, select
+from sqlalchemy import Connection, Table, bindparam, func, select
 
 from bot.store.schema import cohorts, standings, teams, tracks
 from schemas.labels import Labels
@@ -53,10 +53,10 @@ def of_cohort(db: Connection, cohort_id: int) -> list[Place]:
     return list(map(Place._make, db.execute(query).all()))
 
 
-def occupied_cohorts(db: Connection, board: str) -> set[int]:
-    """Return the ids of a board's cohorts in which anyone stands."""
-    anyone = select(standings).where(standings.c.cohort_id == cohorts.c.id).exists()
-    return set(db.scalars(select(cohorts.c.id).where(cohorts.c.board == board, anyone)))
+def sizes(db: Connection, board: str) -> dict[int, int]:
+    """Count the entrants of each of a board's cohorts in which anyone stands."""
+    query = select(cohorts.c.id, func.count()).join_from(cohorts, standings).where(cohorts.c.board == board)
+    return dict(db.execute(query.group_by(cohorts.c.id)).all())
 
 
 def keep(db: Connection, places: Sequence[Place]) -> None:

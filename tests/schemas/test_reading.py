@@ -69,3 +69,13 @@ def test_a_refusal_is_scrubbed():
     problems = refusal(f"# Run with {TOKEN}\n|a|b|\n|-|-|\n|1|2|3|")
     assert "Run with" in problems
     assert TOKEN not in problems
+
+
+def test_a_token_in_a_log_line_above_the_result_is_mentioned():
+    (warning,) = document(f'$ HF_TOKEN={TOKEN} ./bench\n{{"ms": 1}}').warnings
+    assert "revoke" in warning.message.lower()
+
+
+def test_a_garbled_criterion_interval_is_no_crash():
+    content = "copy time: [1.0 ms 1.1 ms 1.2 ms]\n     thrpt: [1.5 GiB/s00 GiB/s 1.7 GiB/s]\n"
+    assert document(content).tables[0].columns["value"] == [1.1]

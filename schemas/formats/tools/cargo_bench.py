@@ -17,7 +17,7 @@ _BENCH = re.compile(
 _TEST = re.compile(r"test (?P<name>.{1,500}?) \.\.\.(?: (?P<rest>.*))?")
 # The intervals under "change:" are in percent, so they don't match.
 _INTERVAL = re.compile(
-    rf"(?<!\S)(?P<kind>time|thrpt): ++\[(?P<figures>(?: *+{_NUMBER} ++[^\s\]%\d]{{1,12}}){{3}}) *+\]"
+    rf"(?<!\S)(?P<kind>time|thrpt): ++\[(?P<figures>(?: *+{_NUMBER} ++[^\s\]%\d]{{1,12}}+(?=[ \]])){{3}}) *+\]"
 )
 
 

@@ -30,9 +30,9 @@ def test_an_edit_waits_for_apply_only_on_a_board_with_submissions(start):
     )
 
 
-@pytest.mark.parametrize("edit", ['recompute = { ms = "1" }', 'rows = "gpu"', 'allowed = { gpu = ["H100"] }'])
+@pytest.mark.parametrize("edit", ['recompute = { ms = "1" }', 'rows = "sizes"', 'allowed = { gpu = ["H100"] }'])
 def test_what_new_rules_would_refuse_is_unranked_and_can_come_back(start, edit):
-    send(start(), "red", {"ms": 10, "gpu": "T4"})
+    send(start(), "red", {"ms": 10, "gpu": "T4", "sizes": [1, 2]})
     contest = start(rules(edit))
     apply(contest, ORGANIZER)
     with contest.reading() as tx:

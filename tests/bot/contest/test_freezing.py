@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,7 @@ from bot.contest.rescoring import follow_cutoff
 from bot.contest.standings import cohort_names, last_entered, leaderboards, live_leaderboard
 from bot.contest.submit import check, for_the_public
 from bot.contest.uploads import Origin, Upload
-from schemas.problems import NotFoundError, RefusedError
+from schemas.problems import ForbiddenError, NotFoundError, RefusedError
 from tests.playing import BLUE, GREEN, ORGANIZER, RED, result, rules, send, table
 
 SWEEP = [{"ms": ms, "gpu": "T4", "size": size} for size, ms in enumerate([1.234567, 2.345678, 3.456789, 4.567891])]
@@ -111,12 +112,13 @@ def test_the_reveal_counts_everything_with_the_finales_median_and_publishes(star
     contest = start(rules(event="freezes = 2027-03-01T10:00:00Z\ncloses = 2027-03-01T12:00:00Z"))
     with pytest.raises(RefusedError, match="not frozen"):
         freezing.reveal(contest, ORGANIZER)
-    lucky = send(contest, "red", 10).submission
+    lucky = send(contest, RED, 10).submission
     clock.advance(hours=2)
     send(contest, "green", 11)
     clock.advance(hours=2)
     for ms in (12, 14, 12):
         send(contest, "red", ms, origin=Origin("run", rerun_of=lucky), admitted=True)
+    assert [each.submission for each in lookup.recent(contest, RED)] == [lucky]
     revealed = freezing.reveal(contest, ORGANIZER)
     assert (revealed.version, table(contest)) == ("v1", [(1, "green", 11), (2, "red", 12)])
     with contest.writing() as tx:
@@ -129,9 +131,14 @@ def test_holding_back_keeps_cases_and_alerts_private_until_closing(start, clock)
         receipt = send(contest, team, ms)
     with contest.reading() as tx:
         assert (len(receipt.alerts), for_the_public(tx, receipt).alerts, contents(tx).archive.listing()) == (1, [], [])
-    assert not any(point.alerts for point in history(contest, "main", "red", GREEN).entrants[0].points)
-    with pytest.raises(RefusedError, match="held back"):
-        compare(contest, "main", "red", "green", GREEN)
+    for peek in (
+        partial(history, contest, "main", "red"),
+        partial(compare, contest, "main", "#1", "#2"),
+        partial(lookup.describe, contest, 1),
+    ):
+        assert peek(RED)
+        with pytest.raises(ForbiddenError, match="only the standings"):
+            peek(GREEN)
     clock.advance(hours=3)
     with contest.reading() as tx:
         assert len(contents(tx).archive.listing()) == 4
