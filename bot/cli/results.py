@@ -1,50 +1,61 @@
-"""`podium submit` and `podium check`."""
+"""`podium submit` and `podium check`, on an event's folder or through its server."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import click
+from pydantic import TypeAdapter, ValidationError
 
-from bot.cli.options import EXISTING_FILE, on_event, set_option
-from bot.cli.output import PLAIN, answer, json_option
+from bot.cli.options import EXISTING_FILE, Command, enter_event, event_option, set_option
+from bot.cli.output import PLAIN, answer, json_option, wants_json, warn
 from bot.cli.reading import file_bytes
-from bot.contest.contest import Contest
 from bot.contest.submit import check, submit
 from bot.contest.uploads import Upload
 from bot.replies.receipt import receipt_lines
 from schemas.event import Event
+from schemas.problems import UnavailableError
 from schemas.receipts import Receipt
 
-_board_option = click.option("--board", help="Left out, it is the only board that the file fits.")
+
+def _shared_options(command: Command) -> Command:
+    board = click.option("--board", help="Left out, it is the only board that the file fits.")
+    server = click.option("--server", metavar="URL", help="Send it to this `podium serve`, with PODIUM_TOKEN.")
+    file = click.argument("file", type=EXISTING_FILE)
+    return file(board(set_option(server(json_option(event_option(command))))))
 
 
 @click.command("submit")
-@click.argument("file", type=EXISTING_FILE)
-@_board_option
-@click.option("--team", required=True, help="The team that it counts for. A new name starts a team.")
+@_shared_options
+@click.option("--team", help="The team that it counts for; a new name starts one. A member's token needs none.")
 @click.option("--note", default="", help="A remark to keep with it.")
-@set_option
-@json_option
-@on_event
-def submit_file(
-    contest: Contest, file: Path, board: str | None, team: str, note: str, settings: dict[str, str]
-) -> None:
+@click.option("--run-url", help="With --server and a runner token: a link to the run that measured it.")
+@click.option("--commit", help="With --server and a runner token: the commit that was measured.")
+def submit_file(file: Path, server: str | None, folder: Path, settings: dict[str, str], **given: Any) -> None:
     """Submit the result in FILE for a team."""
+    if server is not None:
+        return _send(server, "/api/submissions", file, settings, given)
+    if given["team"] is None:
+        raise click.UsageError("Missing option '--team'.")
+    if given["run_url"] or given["commit"]:
+        raise click.UsageError("--run-url and --commit need --server and a runner token.")
+    contest = enter_event(folder)
     data = file_bytes(file, contest.rules().limits)
-    upload = Upload(data, team, board, filename=file.name, note=note, settings=settings)
-    show_receipt(submit(contest, upload), contest.rules())
+    upload = Upload(data, given["team"], given["board"], filename=file.name, note=given["note"], settings=settings)
+    return show_receipt(submit(contest, upload), contest.rules())
 
 
 @click.command("check")
-@click.argument("file", type=EXISTING_FILE)
-@_board_option
-@click.option("--team", help="The team whose past it is compared with.")
-@set_option
-@json_option
-@on_event
-def check_file(contest: Contest, file: Path, board: str | None, team: str | None, settings: dict[str, str]) -> None:
+@_shared_options
+@click.option("--team", help="The team whose past it is compared with. A member's token needs none.")
+def check_file(file: Path, server: str | None, folder: Path, settings: dict[str, str], **given: Any) -> None:
     """Show the receipt that FILE would get, and store nothing."""
-    upload = Upload(file_bytes(file, contest.rules().limits), team, board, filename=file.name, settings=settings)
-    show_receipt(check(contest, upload), contest.rules())
+    if server is not None:
+        return _send(server, "/api/checks", file, settings, given)
+    contest = enter_event(folder)
+    data = file_bytes(file, contest.rules().limits)
+    upload = Upload(data, given["team"], given["board"], filename=file.name, settings=settings)
+    return show_receipt(check(contest, upload), contest.rules())
 
 
 def show_receipt(receipt: Receipt, rules: Event) -> None:
@@ -52,3 +63,26 @@ def show_receipt(receipt: Receipt, rules: Event) -> None:
     answer(receipt, receipt_lines(receipt, rules, PLAIN))
     if receipt.status == "refused":
         raise click.exceptions.Exit(1)
+
+
+def _send(server: str, route: str, file: Path, settings: dict[str, str], given: dict[str, Any]) -> None:
+    """Print what the server answers. It has the rules, so it is the one to put a receipt into words."""
+    from bot.web.client import post
+    from bot.web.failures import Failure
+
+    query = {**given, "filename": file.name, "set": [f"{field}={value}" for field, value in settings.items()]}
+    accept = "application/json" if wants_json() else "text/plain"
+    response = post(server, route, os.environ.get("PODIUM_TOKEN", "").strip(), file, query, accept)
+    if response.is_worded_receipt:
+        answer(None, map(PLAIN.text, response.text.splitlines()))
+    else:
+        try:
+            answered: Receipt | Failure = TypeAdapter(Receipt | Failure).validate_json(response.text)
+        except ValidationError:
+            message = f"It answered {response.status}, and not as Podium does. Check the address, or try again later."
+            raise UnavailableError.at("--server", message) from None
+        answer(answered)
+        for problem in answered.problems if isinstance(answered, Failure) else []:
+            warn(problem)
+    if response.status >= 300:
+        raise click.exceptions.Exit(2 if response.status in (400, 404) else 1)

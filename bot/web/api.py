@@ -9,6 +9,7 @@ from bot.web.callers import viewer
 from bot.web.endpoints import Call, Endpoint, Reply
 from bot.web.failures import STATUSES
 from bot.web.parameters import Numbered, Parameters, Sending, SendingCode, SendingResult, WhichStandings, as_settings
+from bot.web.vantage import Vantage
 from schemas.history import SubmissionInfo
 from schemas.problems import ForbiddenError, UsageError
 from schemas.receipts import Leaderboard, Receipt
@@ -30,7 +31,7 @@ def check_result(call: Call, given: SendingResult) -> Reply:
 
 def get_submission(call: Call, given: Numbered) -> Reply:
     """Describe a submission. One that a freeze hides needs its team's token."""
-    return Reply(lookup.describe(call.contest, given.number, call.token_holder and viewer(call.token_holder)))
+    return Reply(lookup.describe(call.contest, given.number, viewer(call.caller) if call.token_holder else None))
 
 
 def request_run(call: Call, given: SendingCode) -> Reply:
@@ -65,7 +66,7 @@ def list_boards(call: Call, _: Parameters) -> Reply:
 
 def get_standings(call: Call, given: WhichStandings) -> Reply:
     """Get a board's public standings, now or at a snapshot."""
-    return Reply(overview.standings(call.contest, given.board, given.snapshot, given.cohort))
+    return Reply(Vantage(call.contest, given.snapshot).standings(given.board, given.cohort))
 
 
 def list_snapshots(call: Call, _: Parameters) -> Reply:

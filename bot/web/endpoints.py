@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
@@ -13,9 +14,11 @@ from bot.contest.contest import Contest
 from bot.replies.receipt import receipt_lines
 from bot.replies.style import Style
 from bot.web.callers import Caller, identify, identity
+from bot.web.content import JSON, TEXT, Content
 from bot.web.failures import advice
 from bot.web.intake import Delivery, Intake
 from bot.web.parameters import Parameters
+from bot.web.sharing import Sharing
 from schemas.receipts import Receipt
 
 
@@ -64,29 +67,32 @@ class Endpoint:
     token: Literal["required", "optional"] = "optional"
     takes_file: bool = False
 
-    async def handle(self, contest: Contest, intake: Intake, request: web.Request) -> web.Response:
+    async def handle(self, contest: Contest, intake: Intake, reads: Sharing, request: web.Request) -> web.Response:
         """Check a request's token, parameters and file, in that order, and carry it out."""
         call = Call(contest, await identify(contest, request, required=self.token == "required"))
         parameters = self.parameters.of(request)
-        if not self.takes_file:
-            return await asyncio.to_thread(self._respond, call, parameters, request)
-        async with intake.taking(request, call.caller) as delivery:
-            return await asyncio.to_thread(self._respond, replace(call, body=delivery), parameters, request)
+        if self.method == "GET":
+            work = partial(self._carry_out, call, parameters, request)
+            content = await reads.run((self.path, parameters, call.token_holder), work)
+        else:
+            async with intake.taking(request, call.caller) as delivery:
+                content = await asyncio.to_thread(self._carry_out, replace(call, body=delivery), parameters, request)
+        return content.answer(request)
 
-    def _respond(self, call: Call, parameters: Parameters, request: web.Request) -> web.Response:
+    def _carry_out(self, call: Call, parameters: Parameters, request: web.Request) -> Content:
         if self.takes_file and (key := request.headers.get("Idempotency-Key")):
             call = replace(call, request=_request_id(call, key, parameters))
         answer, status, location = self.action(call, parameters)
         headers = {"Location": location} if location else {}
         if isinstance(answer, Receipt):
-            headers |= advice(status, answer.retry_at, call.contest.clock())
+            headers |= {"Podium-Status": answer.status, **advice(status, answer.retry_at, call.contest.clock())}
             if request.headers.get("Accept") == "text/plain":
-                lines = receipt_lines(answer, call.contest.rules(), Style())
-                return web.Response(text="\n".join(lines) + "\n", status=status, headers=headers)
-        return web.json_response(text=answer.model_dump_json(), status=status, headers=headers)
+                words = "".join(f"{line}\n" for line in receipt_lines(answer, call.contest.rules(), Style()))
+                return Content(words.encode(), TEXT, status, headers)
+        return Content(answer.model_dump_json().encode(), JSON, status, headers)
 
 
 def _request_id(call: Call, key: str, parameters: Parameters) -> str:
-    """The content is part of the id: a key that is used again by mistake must not swallow another result."""
+    # The content is part of the id, so that a key used again by mistake can't swallow another result.
     said = repr((identity(call.caller), key, parameters.model_dump_json())).encode()
-    return f"http:{sha256(said + call.delivery.data).hexdigest()[:40]}"
+    return f"http:{sha256(said + call.delivery.data).hexdigest()}"

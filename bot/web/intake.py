@@ -25,7 +25,7 @@ _READERS = 8
 class Bounds:
     """How much the door takes. These protect the process; the event's quotas are the core's."""
 
-    seconds: float = 120
+    seconds: float = 60
     """How long a file may take to arrive."""
     uploads: int = 1000
     member_uploads: int = 10
@@ -35,6 +35,9 @@ class Bounds:
     member_full_files: int = 2
     small_file: int = 100_000
     """Files up to this size get in however much memory the large ones hold."""
+
+
+USUAL_BOUNDS = Bounds()
 
 
 class Delivery(NamedTuple):
@@ -59,6 +62,7 @@ class Intake:
         self.uploads = 0
         self._contest, self._bounds = contest, bounds
         self._held_bytes = 0
+        self._closing = False
         self._accounts: defaultdict[str, _Account] = defaultdict(_Account)
         self._readers = asyncio.Semaphore(_READERS)
 
@@ -72,9 +76,9 @@ class Intake:
         # A runner is the organizer's own and speaks for every team, so each of its requests stands alone.
         account = self._accounts[identity(caller)] if isinstance(caller, Member) else _Account()
         self._admit(account)
-        body = bytearray()
-        self.uploads, account.uploads = self.uploads + 1, account.uploads + 1
-        size = 0
+        body, size = bytearray(), 0
+        self.uploads += 1
+        account.uploads += 1
         try:
             async with _in_time(self._bounds.seconds):
                 await _invite(request)
@@ -90,10 +94,19 @@ class Intake:
             async with account.turn, self._readers:
                 yield delivery
         finally:
-            self.uploads, account.uploads = self.uploads - 1, account.uploads - 1
+            self.uploads -= 1
+            account.uploads -= 1
             self._hold(account, -size)
 
+    async def close(self) -> None:
+        """Turn away new uploads, and wait until those in flight are answered."""
+        self._closing = True
+        while self.uploads:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
     def _admit(self, account: _Account) -> None:
+        if self._closing:
+            raise UnavailableError.at("", "Podium is restarting. Send it again in a few seconds.")
         bounds, now = self._bounds, self._contest.clock()
         while account.recent and account.recent[0] <= now - _MINUTE:
             account.recent.popleft()

@@ -1,15 +1,13 @@
-"""What anyone may know of an event: the same for the API and the page."""
+"""What anyone may know of an event's boards and snapshots: the same for the API and the page."""
 
 from datetime import datetime
 from typing import Literal
 
 from bot.contest import snapshots
 from bot.contest.contest import Contest, Transaction
-from bot.contest.standings import leaderboard
 from bot.store import event
 from schemas.explain import rules_in_words
-from schemas.problems import NotFoundError
-from schemas.receipts import Answer, Leaderboard
+from schemas.receipts import Answer
 from schemas.section import Direction
 
 BoardState = Literal["upcoming", "open", "paused", "closed"]
@@ -79,15 +77,6 @@ def board_infos(tx: Transaction) -> list[BoardInfo]:
 def snapshot_infos(contest: Contest) -> list[SnapshotInfo]:
     """Describe every snapshot, without its location, which may be a path on the organizer's machine."""
     return [SnapshotInfo.model_validate(each, from_attributes=True) for each in snapshots.listing(contest)]
-
-
-def standings(contest: Contest, board: str, snapshot: str | None, cohort: int | None = None) -> Leaderboard:
-    """Return a board's public standings, now or at a snapshot: of every cohort, or of the one with this id."""
-    found = snapshots.leaderboard(contest, snapshot, board) if snapshot else leaderboard(contest, board, cohort=cohort)
-    cohorts = [each for each in found.cohorts if cohort in (None, each.id)]
-    if cohort is not None and not cohorts:
-        raise NotFoundError.at("cohort", f"Nobody stands in a cohort {cohort} here. Leave it out to see them all.")
-    return found.model_copy(update={"cohorts": cohorts})
 
 
 def _state(tx: Transaction, board: str, *, paused: bool) -> BoardState:

@@ -121,3 +121,17 @@ class WhichStandings(Parameters):
     """The id of the one cohort to give."""
     snapshot: str | None = None
     """A snapshot's name. Left out, the standings are the present ones."""
+
+
+class Browsing(Parameters):
+    """What a visitor of the page is looking at. Links pick up stray parameters on their way, so those are ignored."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    board: str = ""
+    chart: str = ""
+    cohort: int | None = None
+    snapshot: str | None = None
+    team: str = ""
+    find: str = ""
+    page: int = 1

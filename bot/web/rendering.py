@@ -1,0 +1,44 @@
+"""Filling the page's templates."""
+
+from functools import cache
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bot.contest.standings import cohort_name
+from bot.replies.style import Style
+from bot.replies.words import counted, digits_to_tell_apart, shortened
+from schemas.labels import spell
+from schemas.units import show
+
+
+def render(template: str, **values: object) -> bytes:
+    """Return a page's HTML."""
+    return _environment().get_template(f"{template}.html").render(values).encode()
+
+
+def link(*path: str, **query: object) -> str:
+    """Return an address on this server, without the parameters that are empty."""
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"/{'/'.join(path)}{'?' if given else ''}{given}"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("bot.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_legible,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    helpers = (cohort_name, counted, digits_to_tell_apart, link, shortened, show, spell)
+    environment.globals.update({helper.__name__: helper for helper in helpers}, utc=Style().time)
+    return environment
+
+
+def _legible(value: object) -> object:
+    """Keep users' text from hiding or reordering what is around it. A macro's markup is a subclass, and passes."""
+    return Style().text(value) if type(value) is str and not value.isprintable() else value

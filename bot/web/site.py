@@ -1,0 +1,59 @@
+"""The page's routes."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.resources import files
+from typing import TypeVar
+
+from aiohttp import web
+
+from bot.contest.contest import Contest
+from bot.web import views
+from bot.web.content import Content
+from bot.web.parameters import Browsing
+from bot.web.pictures import Gallery
+from bot.web.sharing import Sharing
+
+T = TypeVar("T")
+
+_VIEWS = {
+    "/": views.front_page,
+    "/boards/{board}": views.board_page,
+    "/boards/{board}/history": views.history_page,
+    "/boards/{board}/standings.csv": views.download,
+}
+_STATIC = {"page.css": "text/css", "refresh.js": "text/javascript", "icon.svg": "image/svg+xml"}
+
+
+def page_routes(contest: Contest, reads: Sharing) -> list[web.RouteDef]:
+    """Return the routes of the page, its charts and its files."""
+    gallery = Gallery()
+
+    async def look(view: Callable[[Contest, Browsing], T], request: web.Request) -> T:
+        at = Browsing.of(request)
+        return await reads.run((view, at), partial(view, contest, at))
+
+    async def page(view: Callable[[Contest, Browsing], Content], request: web.Request) -> web.Response:
+        return (await look(view, request)).answer(request)
+
+    async def chart(request: web.Request) -> web.Response:
+        return (await gallery.show(await look(views.chart, request))).answer(request)
+
+    static = files("bot.web") / "static"
+    return [
+        *(web.get(path, partial(page, view)) for path, view in _VIEWS.items()),
+        web.get("/boards/{board}/{chart}.png", chart),
+        *(
+            fixed_route(f"/static/{name}", Content((static / name).read_bytes(), f"{kind}; charset=utf-8"))
+            for name, kind in _STATIC.items()
+        ),
+    ]
+
+
+def fixed_route(path: str, content: Content) -> web.RouteDef:
+    """Return a route whose answer never changes."""
+
+    async def give(request: web.Request) -> web.Response:
+        return content.answer(request)
+
+    return web.get(path, give)

@@ -1,0 +1,109 @@
+"""What each address of the page shows. A view sees only what the public may, and runs off the event loop."""
+
+from math import ceil
+
+from bot.charts import history_chart, pareto_chart, standings_chart
+from bot.contest.contest import Contest
+from bot.contest.history import history
+from bot.contest.standings import leaderboard
+from bot.replies.words import entrant
+from bot.web import overview
+from bot.web.content import HTML, Content
+from bot.web.parameters import Browsing
+from bot.web.pictures import Picture, picture
+from bot.web.rendering import render
+from bot.web.spreadsheet import standings_csv
+from bot.web.vantage import Vantage
+from schemas.history import History
+from schemas.problems import NotFoundError, quoted
+from schemas.receipts import Leaderboard
+
+_CARDS = 6
+_ROWS_A_PAGE = 100
+
+
+def front_page(contest: Contest, at: Browsing) -> Content:
+    """Show the top of every board: of several cohorts each, where the boards are few."""
+    vantage = Vantage(contest, at.snapshot)
+    boards = vantage.boards()
+    cards = []
+    for board in boards:
+        cohorts = vantage.cohorts(board)
+        shown = [each.id for each in cohorts[: max(1, _CARDS // len(boards))]]
+        cards += [(vantage.standings(board, cohort), len(cohorts)) for cohort in shown or [None]]
+    return _page(contest, at, "front", cards=cards)
+
+
+def board_page(contest: Contest, at: Browsing) -> Content:
+    """Show one cohort's standings, a page at a time, with its charts and the board's rules."""
+    vantage = Vantage(contest, at.snapshot)
+    board = _one_cohort(vantage, at)
+    wanted = at.find.strip().casefold()
+    everyone = [row for ranking in board.cohorts for row in ranking.standings]
+    found = [row for row in everyone if wanted in entrant(row.team, row.variant).casefold()]
+    pages = max(1, ceil(len(found) / _ROWS_A_PAGE))
+    page = min(max(at.page, 1), pages)
+    rows = found[(page - 1) * _ROWS_A_PAGE : page * _ROWS_A_PAGE]
+    paging = {"rows": rows, "page": page, "pages": pages}
+    return _page(contest, at, "board", board=board, cohorts=vantage.cohorts(at.board), charts=_charts(board), **paging)
+
+
+def history_page(contest: Contest, at: Browsing) -> Content:
+    """Show a team's submissions to a board."""
+    past = _history(contest, at)
+    return _page(contest, at, "history", history=past, chart=picture(history_chart, past))
+
+
+def download(contest: Contest, at: Browsing) -> Content:
+    """Give a board's standings as CSV."""
+    board = Vantage(contest, at.snapshot).standings(at.board, at.cohort)
+    # Both names were found, so they are of the plain characters that boards and snapshots may have.
+    name = "-".join(filter(None, [board.board, at.snapshot])).encode("ascii", "ignore").decode()
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return Content(standings_csv(board), "text/csv; charset=utf-8", headers=headers)
+
+
+def chart(contest: Contest, at: Browsing) -> Picture:
+    """Say what one of the charts is drawn from."""
+    if at.chart == "history":
+        return picture(history_chart, _history(contest, at))
+    charts = _charts(_one_cohort(Vantage(contest, at.snapshot), at))
+    if at.chart not in charts:
+        raise NotFoundError.at("chart", "There is no such chart here. The board's page shows those that it has.")
+    return charts[at.chart]
+
+
+def _one_cohort(vantage: Vantage, at: Browsing) -> Leaderboard:
+    return vantage.standings(at.board, at.cohort or next((each.id for each in vantage.cohorts(at.board)), None))
+
+
+def _charts(board: Leaderboard) -> dict[str, Picture]:
+    if not board.cohorts:
+        return {}
+    kinds = {"pareto": pareto_chart} if board.tradeoff else {}
+    kinds["standings"] = standings_chart
+    return {name: picture(draw, board, board.cohorts[0]) for name, draw in kinds.items()}
+
+
+def _history(contest: Contest, at: Browsing) -> History:
+    past = history(contest, at.board, at.team)
+    if not past.entrants:
+        raise NotFoundError.at("team", f"{quoted(past.team)} has no public result on this board. See its standings.")
+    # The chart draws the first cohort, which should be the one that the visitor came from.
+    rankings = leaderboard(contest, at.board, cohort=at.cohort).cohorts if at.cohort else []
+    came_from = [(each.cohort, each.epoch) for each in rankings]
+    entrants = sorted(past.entrants, key=lambda each: (each.cohort, each.epoch) not in came_from)
+    return past.model_copy(update={"entrants": entrants})
+
+
+def _page(contest: Contest, at: Browsing, template: str, **values: object) -> Content:
+    with contest.reading() as tx:
+        frame = {
+            "about": tx.rules.event,
+            "dataset": None if tx.rules.dataset.private else tx.rules.dataset.repo,
+            "boards": {each.board: each for each in overview.board_infos(tx)},
+            "cutoff": tx.cutoff,
+            "frozen": tx.frozen,
+            "now": tx.now,
+        }
+    return Content(render(template, at=at, snapshots=overview.snapshot_infos(contest), **frame, **values), HTML)
