@@ -1,0 +1,1 @@
+"""The Discord door. It parses, calls the core off the event loop, and renders."""

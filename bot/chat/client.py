@@ -1,0 +1,87 @@
+"""The Discord client: every interaction passes its one gate, and every failure reaches one handler."""
+
+import asyncio
+from collections import OrderedDict
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.commands import ACTIONS, COMMANDS
+from bot.chat.controls import addressed
+from bot.chat.desk import Desk
+from bot.chat.visit import Visit
+from schemas.problems import ForbiddenError, RefusedError, UnavailableError
+
+_REMEMBERED_IDS = 10_000
+_CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class Client(discord.Client):
+    """It needs only the unprivileged `guilds` intent, without which members would seem to have no roles."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            guild_ready_timeout=min(desk.pace.news, 2),
+        )
+        self.desk, self.tree = desk, _Tree(self)
+        self.home = desk.rules.discord.guild
+        """The id of the event's own server."""
+        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._leaving = False
+        for command in COMMANDS:
+            self.tree.add_command(command)
+
+    async def admit(self, interaction: discord.Interaction) -> bool:
+        """Begin a visit, and tell whether to go on with it. One that is delivered twice is answered once."""
+        if interaction.id in self._seen:
+            return False
+        self._seen[interaction.id] = None
+        if len(self._seen) > _REMEMBERED_IDS:
+            self._seen.popitem(last=False)
+        visit = Visit(interaction, self.desk)
+        if self.home is None or interaction.guild_id != self.home:
+            await visit.fail(ForbiddenError.at("", "Podium answers only in the event's own server."))
+            return False
+        if self._leaving:
+            await visit.fail(UnavailableError.at("", "Podium is restarting, and did nothing. Try again in a moment."))
+            return False
+        if task := asyncio.current_task():
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)
+        return True
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Route a button, a menu or a form by its id."""
+        if interaction.type not in _CLICKS or not await self.admit(interaction):
+            return
+        visit, data = Visit.of(interaction), dict[str, Any](interaction.data or {})
+        name, arguments = addressed(data["custom_id"])
+        try:
+            if name not in ACTIONS:
+                raise RefusedError.at("", "That control is out of date. Use the command again.")
+            await ACTIONS[name](visit, *arguments, *data.get("values", []))
+        except Exception as error:  # noqa: BLE001 - the handler logs it
+            await visit.fail(error)
+
+    async def see_out(self) -> None:
+        """Turn new interactions away, and give those under way a while to finish."""
+        self._leaving = True
+        if self._under_way:
+            await asyncio.wait(self._under_way, timeout=self.desk.pace.farewell)
+        for task in self._under_way:
+            task.cancel()
+
+
+class _Tree(app_commands.CommandTree[Client]):
+    async def interaction_check(self, interaction: discord.Interaction[Client], /) -> bool:
+        return await self.client.admit(interaction)
+
+    async def on_error(self, interaction: discord.Interaction[Client], error: app_commands.AppCommandError, /) -> None:
+        await Visit.of(interaction).fail(
+            error.original if isinstance(error, app_commands.CommandInvokeError) else error
+        )

@@ -1,0 +1,79 @@
+"""Options that commands share, with autocomplete. It offers only what its asker may see."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.chat.controls import LONGEST_LABEL, MOST_OPTIONS, label
+from bot.chat.markdown import length
+from bot.chat.visit import Visit
+from bot.contest import lookup, snapshots, standings, teams
+from bot.contest.contest import Contest
+from schemas.problems import PodiumError
+
+Value = TypeVar("Value", str, int)
+Offers = Iterable[tuple[Value, str]]
+"""Values, each with its words."""
+
+Remark = app_commands.Range[str, 1, 500]
+Number = app_commands.Range[int, 1, 2**31 - 1]
+
+
+def suggesting(
+    offers: Callable[[Contest, Visit], Offers[Value]],
+) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[Value]]]]:
+    """Make autocomplete of a blocking function. What has been typed narrows its offers."""
+
+    def choices(visit: Visit, typed: list[str]) -> list[app_commands.Choice[Value]]:
+        return [
+            app_commands.Choice(name=label(words), value=value)
+            for value, words in offers(visit.desk.contest, visit)
+            if 0 < length(str(value)) <= LONGEST_LABEL and all(word in words.casefold() for word in typed)
+        ][:MOST_OPTIONS]
+
+    async def suggest(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[Value]]:
+        try:
+            return await asyncio.to_thread(choices, Visit.of(interaction), str(typed).casefold().split())
+        except PodiumError:  # such as a half-typed board, or a member who is no organizer
+            return []
+
+    return suggest
+
+
+def board_in_view(contest: Contest, visit: Visit, named: str | None) -> str:
+    """Return the board to show: the one named, or else the channel's, the last that the member entered, the first."""
+    with contest.reading() as tx:
+        if named:
+            tx.board(named)
+            return named
+    boards = tx.rules.boards
+    near = [name for name, board in boards.items() if board.channel == visit.board_channel] or list(boards)
+    last = standings.last_entered(contest, visit.member) if len(near) > 1 else None
+    return last[0] if last and last[0] in near else near[0]
+
+
+def boards(contest: Contest, _: Visit) -> Offers[str]:
+    """Offer the boards."""
+    rules = contest.rules()
+    return [(name, f"{board.title} ({name})" if board.title else name) for name, board in rules.boards.items()]
+
+
+def public_teams(contest: Contest, _: Visit) -> Offers[str]:
+    """Offer the teams that have a public submission."""
+    return [(name, name) for name in teams.names(contest)]
+
+
+def snapshot_names(contest: Contest, _: Visit) -> Offers[str]:
+    """Offer the snapshots, newest first."""
+    return [(each.name, each.name) for each in reversed(snapshots.listing(contest))]
+
+
+def own_submissions(contest: Contest, visit: Visit) -> Offers[int]:
+    """Offer the newest submissions of the member's own team that still count."""
+    counting = (each for each in lookup.recent(contest, visit.member) if each.status in ("accepted", "late"))
+    return [
+        (each.submission, f"#{each.submission} on {each.board}, {each.submitted_at:%a %H:%M} UTC") for each in counting
+    ]

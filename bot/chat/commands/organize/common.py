@@ -1,0 +1,51 @@
+"""What `/organize` commands share, above all the check of the role."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import discord
+
+from bot.chat.commands import options
+from bot.chat.commands.options import Offers, suggesting
+from bot.chat.messages import Message
+from bot.chat.visit import Visit, begin
+from bot.contest import teams
+from bot.contest.contest import Contest
+from bot.contest.people import Organizer, as_organizer
+
+WHY = "The reason, for the audit log"
+PUBLIC_WHY = "The reason, which participants will read"
+
+
+async def organizing(interaction: discord.Interaction) -> tuple[Visit, Organizer]:
+    """Acknowledge a command privately, and check its sender's role."""
+    visit = await begin(interaction)
+    return visit, await visit.organizer()
+
+
+def suggesting_to_organizers(offers: Callable[[Contest, Visit], Offers[Any]]) -> Any:
+    """Make autocomplete that offers nothing to a member without the role."""
+
+    def guarded(contest: Contest, visit: Visit) -> Offers[Any]:
+        as_organizer(contest, visit.member)
+        return offers(contest, visit)
+
+    return suggesting(guarded)
+
+
+def file_message(name: str, data: bytes, most_bytes: int, command: str) -> Message:
+    """Hand over a participant's file, or name the command that does if Discord won't take it."""
+    if len(data) > most_bytes:
+        return Message([f"It is too large for Discord. Fetch it with `{command}`."])
+    return Message(
+        ["Here it is, as it was sent. Open it with care."], files={re.sub(r"[^\w.-]", "_", name)[-100:]: data}
+    )
+
+
+def _all_teams(contest: Contest, visit: Visit) -> Offers[str]:
+    return [(name, name) for name in teams.names(contest, as_organizer(contest, visit.member))]
+
+
+ANY_TEAM = suggesting(_all_teams)
+ANY_BOARD = suggesting_to_organizers(options.boards)

@@ -1,0 +1,151 @@
+"""`/organize` for the event as a whole: its state, its rules and its big moments."""
+
+import discord
+from discord import app_commands
+
+from bot.chat.bulletins import loading_line
+from bot.chat.commands.options import Remark
+from bot.chat.commands.organize.common import ANY_BOARD, PUBLIC_WHY, WHY, organizing
+from bot.chat.controls import address, button
+from bot.chat.markdown import MARKDOWN, code_block, small, undressed
+from bot.chat.messages import Message
+from bot.chat.results import changes_message
+from bot.chat.visit import Visit
+from bot.contest import applying, freezing, moderation, snapshots, tokens
+from bot.contest import status as statuses
+from bot.contest.applying import Applied
+from bot.contest.people import remark
+from bot.replies.receipt import change_line
+from bot.replies.status import reveal_line, status_lines
+from bot.replies.words import counted
+
+_ALL_BOARDS = "Left out, it is all boards"
+_REASON = "Reason: "
+
+
+@app_commands.command()
+async def status(interaction: discord.Interaction) -> None:
+    """Show the boards, the run queue, the last version and whatever is stuck."""
+    await status_shown(Visit.of(interaction))
+
+
+async def status_shown(visit: Visit) -> None:
+    """Show the status to an organizer."""
+    await visit.defer()
+    await visit.say(*status_lines(await visit.ask(statuses.status, await visit.organizer()), MARKDOWN))
+
+
+@app_commands.command()
+async def log(interaction: discord.Interaction) -> None:
+    """Show the audit log, the newest action first."""
+    visit, organizer = await organizing(interaction)
+    actions = await visit.ask(statuses.audit_log, organizer)
+    lines = [
+        f"{MARKDOWN.time(each.at)} {MARKDOWN.name(each.who)}: {MARKDOWN.text(f'{each.what} {each.why}')}"
+        for each in reversed(actions)
+    ]
+    await visit.say(*lines, small(f"{counted(len(actions), 'action')} in all"))
+
+
+@app_commands.command()
+@app_commands.describe(why=PUBLIC_WHY, board=_ALL_BOARDS)
+@app_commands.autocomplete(board=ANY_BOARD)
+async def pause(interaction: discord.Interaction, why: Remark, board: str | None = None) -> None:
+    """Stop taking submissions and runs. Senders are told the reason."""
+    visit, organizer = await organizing(interaction)
+    await visit.ask(moderation.pause, organizer, board, why)
+    await visit.say("Paused.")
+
+
+@app_commands.command()
+@app_commands.describe(board=_ALL_BOARDS, why=WHY)
+@app_commands.autocomplete(board=ANY_BOARD)
+async def resume(interaction: discord.Interaction, board: str | None = None, why: Remark = "") -> None:
+    """End a pause."""
+    visit, organizer = await organizing(interaction)
+    await visit.ask(moderation.resume, organizer, board, why)
+    await visit.say("Resumed.")
+
+
+@app_commands.command()
+@app_commands.describe(board="The board whose hardware has changed", why=PUBLIC_WHY)
+@app_commands.autocomplete(board=ANY_BOARD)
+async def epoch(interaction: discord.Interaction, board: str, why: Remark) -> None:
+    """Start fresh rankings on a board. The old ones stay."""
+    visit, organizer = await organizing(interaction)
+    number = await visit.ask(moderation.new_epoch, organizer, board, why)
+    await visit.say(f"{MARKDOWN.text(board)} is now in epoch {number}.")
+
+
+@app_commands.command()
+@app_commands.describe(why=PUBLIC_WHY)
+async def freeze(interaction: discord.Interaction, why: Remark = "") -> None:
+    """Stop the public standings until the reveal."""
+    visit, organizer = await organizing(interaction)
+    await visit.ask(freezing.freeze, organizer, why)
+    await visit.say("The standings are frozen.")
+
+
+@app_commands.command()
+@app_commands.describe(why=PUBLIC_WHY)
+async def reveal(interaction: discord.Interaction, why: Remark = "") -> None:
+    """End the freeze, announce the standings and publish."""
+    visit, organizer = await organizing(interaction)
+    revealed = await visit.ask(freezing.reveal, organizer, why)
+    await visit.reply(changes_message(reveal_line(revealed, MARKDOWN), revealed.changes))
+
+
+@app_commands.command()
+@app_commands.describe(name="Its name and tag, such as day-1", why=WHY)
+async def snapshot(interaction: discord.Interaction, name: str, why: Remark = "") -> None:
+    """Publish this moment's standings as a named version, and announce it."""
+    visit, organizer = await organizing(interaction)
+    taken = await visit.ask(snapshots.take, organizer, name, why)
+    outcome = loading_line(taken) if taken.published else "It is kept, and is announced once it has gone out."
+    problems = (f"⚠️ {MARKDOWN.text(str(problem))}" for problem in taken.problems)
+    await visit.say(f"Snapshot {MARKDOWN.text(taken.name)} is {taken.version}.", *problems, outcome)
+
+
+@app_commands.command()
+@app_commands.describe(why=PUBLIC_WHY)
+async def apply(interaction: discord.Interaction, why: Remark = "") -> None:
+    """Preview the edits in event.toml, and then put them in force."""
+    visit, organizer = await organizing(interaction)
+    preview = await visit.ask(applying.apply, organizer, dry_run=True)
+    if not preview.edits:
+        await visit.say("The rules in force are those of event.toml.")
+        return
+    # The reason is too long for the button's id, so it waits in the message's last line, which is always shown.
+    lines = [*_applied_lines(preview, "would move"), _REASON + MARKDOWN.text(remark(why, "reason"))]
+    confirm = button("Apply", address("apply", preview.digest), discord.ButtonStyle.danger)
+    await visit.reply(Message(lines if why else lines[:-1], [confirm]))
+
+
+async def applied(visit: Visit, digest: str) -> None:
+    """Put the previewed rules in force."""
+    await visit.defer_update()
+    last_line = visit.interaction.message.content.rpartition("\n")[2] if visit.interaction.message else ""
+    why = undressed(last_line.removeprefix(_REASON)) if last_line.startswith(_REASON) else ""
+    done = await visit.ask(applying.apply, await visit.organizer(), why=why, previewed=digest)
+    await visit.say(*_applied_lines(done, "moved"))
+
+
+def _applied_lines(result: Applied, verb: str) -> list[str]:
+    return [
+        f"**{counted(len(result.edits), 'edit')} {verb} {counted(len(result.changes), 'entrant')}.**",
+        *(f"✏️ {MARKDOWN.text(edit)}" for edit in result.edits),
+        *(f"• {change_line(change, MARKDOWN)}" for change in result.changes),
+    ]
+
+
+@app_commands.command()
+@app_commands.describe(name="What uses it, such as the CI's name", revoke="End the token of this name", why=WHY)
+async def token(interaction: discord.Interaction, name: Remark, revoke: bool = False, why: Remark = "") -> None:
+    """Make a runner token, with which the event's own CI submits for any team."""
+    visit, organizer = await organizing(interaction)
+    if revoke:
+        await visit.ask(tokens.revoke_for_runner, organizer, name, why)
+        await visit.say("Revoked.")
+    else:
+        secret = await visit.ask(tokens.issue_for_runner, organizer, name, why)
+        await visit.say("🔑 This is shown only once. What is sent with it counts as a run.", code_block(secret))

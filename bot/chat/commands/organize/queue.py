@@ -1,0 +1,116 @@
+"""`/organize` for runs: looking, deciding, and the finale."""
+
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from bot.chat.commands.options import Number, Offers, Remark, suggesting
+from bot.chat.commands.organize.common import PUBLIC_WHY, WHY, file_message, organizing, suggesting_to_organizers
+from bot.chat.commands.running import boards_with_runs
+from bot.chat.controls import address, button
+from bot.chat.markdown import MARKDOWN
+from bot.chat.run_messages import approval_message, run_message, runs_message, summary
+from bot.chat.visit import Visit
+from bot.contest import runs
+from bot.contest.contest import Contest
+from bot.contest.people import as_organizer
+from bot.contest.runs.finale import MOST_TIMES
+from bot.replies.run import finale_lines
+
+
+def _unfinished(contest: Contest, visit: Visit) -> Offers[int]:
+    return [(run.run, summary(run)) for run in runs.unfinished(contest, as_organizer(contest, visit.member))]
+
+
+_with_unfinished_runs = app_commands.autocomplete(run=suggesting(_unfinished))
+
+
+@app_commands.command(name="runs")
+@app_commands.describe(run="One run to look at, with its logs and code")
+@_with_unfinished_runs
+async def listing(interaction: discord.Interaction, run: Number | None = None) -> None:
+    """List all teams' newest runs, or look at one."""
+    if run:
+        await inspected(Visit.of(interaction), str(run))
+        return
+    visit, organizer = await organizing(interaction)
+    await visit.reply(runs_message(await visit.ask(runs.listing, organizer), "inspect"))
+
+
+async def inspected(visit: Visit, number: str) -> None:
+    """Show any run to an organizer."""
+    await visit.defer()
+    await _show(visit, await visit.ask(runs.show, await visit.organizer(), int(number)))
+
+
+@app_commands.command()
+@app_commands.describe(run="Its number", why=WHY)
+@_with_unfinished_runs
+async def approve(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
+    """Let a run that waits for approval into the queue."""
+    visit, organizer = await organizing(interaction)
+    await _show(visit, await visit.ask(runs.approve, organizer, run, why))
+
+
+@app_commands.command()
+@app_commands.describe(run="Its number", why=PUBLIC_WHY)
+@_with_unfinished_runs
+async def reject(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
+    """Turn down a run that waits for approval. Its team is told why."""
+    visit, organizer = await organizing(interaction)
+    await _show(visit, await visit.ask(runs.reject, organizer, run, why))
+
+
+@app_commands.command()
+@app_commands.describe(run="Its number", why=WHY)
+@_with_unfinished_runs
+async def cancel(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
+    """Cancel a run. Its team gets the attempt back."""
+    visit, organizer = await organizing(interaction)
+    await _show(visit, await visit.ask(runs.cancel, organizer, run, why))
+
+
+async def decided(visit: Visit, number: str, *, approved: bool) -> None:
+    """Approve or reject a run by its button, and say in its message who did."""
+    await visit.defer_update()
+    run = await visit.ask(runs.approve if approved else runs.reject, await visit.organizer(), int(number))
+    verdict = "✅ Approved" if approved else "🚫 Rejected"
+    await visit.say(f"{verdict} by {MARKDOWN.text(visit.member.name)}.", MARKDOWN.text(summary(run)))
+
+
+async def code_fetched(visit: Visit, number: str) -> None:
+    """Hand an organizer a run's kept code."""
+    await visit.defer()
+    organizer = await visit.organizer()
+    run = await visit.ask(runs.show, organizer, int(number))
+    code = await visit.ask(runs.kept_code, organizer, run.run)
+    command = f"podium runs show {run.run} --code FILE"
+    await visit.reply(file_message(run.filename or "code.zip", code, visit.interaction.filesize_limit, command))
+
+
+@app_commands.command()
+@app_commands.describe(
+    board="The board to settle",
+    top="How many ranks of each cohort",
+    times="How often each is run again",
+    why=PUBLIC_WHY,
+)
+@app_commands.autocomplete(board=suggesting_to_organizers(boards_with_runs))
+async def finale(
+    interaction: discord.Interaction,
+    board: str,
+    top: Number = 5,
+    times: app_commands.Range[int, 1, MOST_TIMES] = 5,
+    why: Remark = "",
+) -> None:
+    """Run the best entrants' kept code again. The median of each one's reruns then stands."""
+    visit, organizer = await organizing(interaction)
+    held = await visit.ask(runs.hold_finale, organizer, board, top, times, why)
+    await visit.say(*finale_lines(held, MARKDOWN), "Follow them with /organize runs, and reveal once all have ended.")
+
+
+async def _show(visit: Visit, run: runs.Run) -> None:
+    code = [button("Get the code", address("code", run.run))] if run.code_sha256 else []
+    controls = approval_message(run).controls if run.state == "approval" else code
+    await visit.reply(replace(run_message(run, await visit.ask(Contest.rules)), controls=controls))

@@ -1,0 +1,119 @@
+"""`/history` and `/compare`. In private they show what is the member's alone to see; shared, only what is public."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.charts import comparison_chart, history_chart
+from bot.chat.commands import options
+from bot.chat.commands.options import Offers, suggesting
+from bot.chat.markdown import MARKDOWN, clipped, small
+from bot.chat.messages import Message
+from bot.chat.visit import Visit, begin
+from bot.contest import comparing, lookup, teams
+from bot.contest import history as histories
+from bot.contest.contest import Contest
+from bot.contest.people import Viewer
+from bot.contest.standings import cohort_name
+from bot.replies.words import counted, digits_to_tell_apart, entrant, gain_in_words, heading
+from schemas.history import Comparison, History, Pairing, Progress
+from schemas.labels import spell
+from schemas.problems import RefusedError
+from schemas.units import show
+
+_MOST_POINTS = 10
+_LONGEST_LABEL = 100
+_LONGEST_ALERT = 200
+_BOARD_HELP = "Left out, it is this channel's board, or the one that you last entered"
+_SHARE_HELP = "Show it to everyone here"
+
+
+def _sides(contest: Contest, visit: Visit) -> Offers[str]:
+    own = [(f"#{number}", words) for number, words in options.own_submissions(contest, visit)]
+    return [*own[:_MOST_POINTS], *options.public_teams(contest, visit), *own[_MOST_POINTS:]]
+
+
+@app_commands.command(description="See your progress, with alerts marked")
+@app_commands.describe(board=_BOARD_HELP, team="Left out, it is yours", share=_SHARE_HELP)
+@app_commands.autocomplete(board=suggesting(options.boards), team=suggesting(options.public_teams))
+async def history(
+    interaction: discord.Interaction, board: str | None = None, team: str = "", share: bool = False
+) -> None:
+    """Show a team's submissions, the newest first."""
+    visit = await begin(interaction, public=share)
+    board = await visit.ask(options.board_in_view, visit, board)
+    found = await visit.ask(histories.history, board, team or await _own_team(visit), None if share else visit.member)
+    if found.entrants:
+        await visit.illustrate(Message(list(_history_lines(found))), partial(history_chart, found), "history.png")
+    else:
+        await visit.say(f"{MARKDOWN.name(found.team)} has no result on {MARKDOWN.text(found.title)} yet.")
+
+
+@app_commands.command(description="Compare two teams or two submissions, case by case")
+@app_commands.describe(
+    left="A team, or a submission such as #57",
+    right="What to set against it. Left out, it is your team",
+    board=_BOARD_HELP,
+    share=_SHARE_HELP,
+)
+@app_commands.autocomplete(left=suggesting(_sides), right=suggesting(_sides), board=suggesting(options.boards))
+async def compare(
+    interaction: discord.Interaction, left: str, right: str = "", board: str | None = None, share: bool = False
+) -> None:
+    """Show how the right side does against the left."""
+    visit = await begin(interaction, public=share)
+    right, viewer = right or await _own_team(visit), None if share else visit.member
+    board = board or await visit.ask(_board_of, [left, right], viewer)
+    found = await visit.ask(
+        comparing.compare, await visit.ask(options.board_in_view, visit, board), left, right, viewer
+    )
+    lines = [line for pairing in found.pairings for line in _pairing_lines(found, pairing)]
+    await visit.illustrate(Message(lines), partial(comparison_chart, found), "comparison.png")
+
+
+async def _own_team(visit: Visit) -> str:
+    if team := await visit.ask(teams.own_team, visit.member):
+        return team.name
+    raise RefusedError.at("", "You have no result yet. Send one with /submit, or name a team.")
+
+
+def _board_of(contest: Contest, sides: list[str], viewer: Viewer) -> str | None:
+    numbers = [int(side.strip()[1:]) for side in sides if re.fullmatch(r"#[0-9]{1,10}", side.strip())]
+    return lookup.describe(contest, numbers[0], viewer).board if numbers else None
+
+
+def _history_lines(found: History) -> Iterator[str]:
+    newest_epoch = max(progress.epoch for progress in found.entrants)
+    for progress in found.entrants:
+        where = heading(found.title, cohort_name(progress.cohort, progress.epoch, newest_epoch))
+        who = clipped(entrant(found.team, progress.variant), _LONGEST_LABEL)
+        yield f"{MARKDOWN.strong(clipped(where, _LONGEST_LABEL))}: {MARKDOWN.name(who)}"
+        yield from _points(progress, max if found.better == "higher" else min)
+    yield small(f"⭐ the best so far; {found.better} is better")
+
+
+def _points(progress: Progress, best_of: Callable[..., float | None]) -> Iterator[str]:
+    scores = [point.score for point in progress.points if point.score is not None]
+    best, shown = best_of(scores, default=None), progress.points[-_MOST_POINTS:]
+    digits = digits_to_tell_apart(point.score for point in shown if point.score is not None)
+    for point in reversed(shown):
+        score = "unranked" if point.score is None else show(point.score, progress.unit, digits)
+        star = " ⭐" * (best is not None and point.score == best)
+        yield f"{MARKDOWN.strong(score)}{star} · #{point.submission} · {MARKDOWN.since(point.submitted_at)}"
+        yield from (small(f"⚠️ {MARKDOWN.text(clipped(alert.message, _LONGEST_ALERT))}") for alert in point.alerts[:2])
+    if earlier := len(progress.points) - len(shown):
+        yield small(f"and {counted(earlier, 'earlier submission')}")
+
+
+def _pairing_lines(found: Comparison, pairing: Pairing) -> Iterator[str]:
+    yield MARKDOWN.strong(clipped(heading(found.title, spell(pairing.cohort)), _LONGEST_LABEL))
+    yield " → ".join(MARKDOWN.name(side) for side in (pairing.left, pairing.right))
+    for case in pairing.cases:
+        digits = digits_to_tell_apart(value for value in (case.left, case.right) if value is not None)
+        values = ("—" if value is None else show(value, pairing.unit, digits) for value in (case.left, case.right))
+        gain = f", {MARKDOWN.strong(words)}" if (words := gain_in_words(case.gain)) else ""
+        name = MARKDOWN.text(clipped(spell(case.case) or found.metric, _LONGEST_LABEL))
+        yield f"• {name}: {' → '.join(map(MARKDOWN.text, values))}{gain}"

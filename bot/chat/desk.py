@@ -1,0 +1,76 @@
+"""What all of one connection's interactions and duties share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec, TypeVar
+
+import aiohttp
+import discord
+
+from bot.chat.intake import Intake
+from bot.contest.contest import Contest
+from schemas.event import Event
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+NETWORK_TROUBLE = (aiohttp.ClientError, OSError)
+DISCORD_TROUBLE = (discord.HTTPException, *NETWORK_TROUBLE)
+_MOST_PICTURES_WAITING = 20
+_TRIES = 3
+
+
+@dataclass(frozen=True)
+class Pace:
+    """The door's waits, in seconds."""
+
+    news: float = 3
+    """Between bulletins of one kind, during which bursts merge."""
+    runs: float = 1
+    """Between looks at the runs."""
+    rest: float = 30
+    """After a duty has failed."""
+    retry: float = 0.3
+    """Before a broken request is made again."""
+    download: float = 60
+    """The longest that a file may take to arrive."""
+    farewell: float = 20
+    """The longest that acknowledged interactions may hold up a stop."""
+
+
+class Desk:
+    """The event, and the means of working on it without holding up the event loop."""
+
+    def __init__(self, contest: Contest, rules: Event, session: aiohttp.ClientSession, pace: Pace) -> None:
+        self.contest, self.pace = contest, pace
+        self.rules = rules
+        """The rules of a few seconds ago, for what must not wait for the store."""
+        self.intake = Intake(session, contest.clock, pace.download)
+        self.new_run = asyncio.Event()
+        self._easel = asyncio.Lock()
+        self._pictures_waiting = 0
+
+    async def ask(self, function: Callable[Concatenate[Contest, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a function of the core on the event, in a thread."""
+        return await asyncio.to_thread(function, self.contest, *args, **kwargs)
+
+    async def draw(self, chart: Callable[[], bytes]) -> bytes | None:
+        """Draw one picture at a time, and none when many wait: text matters more."""
+        if self._pictures_waiting >= _MOST_PICTURES_WAITING:
+            return None
+        self._pictures_waiting += 1
+        try:
+            async with self._easel:
+                return await asyncio.to_thread(chart)
+        finally:
+            self._pictures_waiting -= 1
+
+    async def insist(self, request: Callable[[], Awaitable[T]]) -> T:
+        """Make a request that is safe to repeat. discord.py retries a 429 or a 5xx, but not a broken connection."""
+        for _ in range(_TRIES - 1):
+            try:
+                return await request()
+            except NETWORK_TROUBLE:
+                await asyncio.sleep(self.pace.retry)
+        return await request()

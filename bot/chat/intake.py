@@ -1,0 +1,100 @@
+"""Files on their way in: how many may be, and fetching them from Discord."""
+
+import asyncio
+from collections import Counter, defaultdict, deque
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from datetime import datetime, timedelta
+from math import ceil
+
+import aiohttp
+import discord
+
+from bot.contest.contest import Clock
+from bot.contest.people import Member
+from schemas.event import Limits
+from schemas.problems import PodiumError, RateLimitedError, TooLargeError, UnavailableError
+
+MOST_IN_FLIGHT = 2000
+MOST_PER_MEMBER = 5
+MOST_FRUITLESS = 15
+_MINUTE = timedelta(minutes=1)
+_SMALL_BYTES = 500_000
+_TRIES = 3
+
+
+class _Lane:
+    """Bounds the files in memory, and the threads that read them: each of those slows the event loop."""
+
+    def __init__(self, held: int, read: int) -> None:
+        self.holding, self.reading = asyncio.Semaphore(held), asyncio.Semaphore(read)
+
+
+class Intake:
+    """Small files have a lane of their own, so that they never wait for a large one."""
+
+    def __init__(self, session: aiohttp.ClientSession, clock: Clock, patience: float) -> None:
+        self._session, self._clock, self._patience = session, clock, patience
+        self._small, self._large = _Lane(held=64, read=2), _Lane(held=4, read=1)
+        self._in_flight: Counter[str] = Counter()
+        self._fruitless: defaultdict[str, deque[datetime]] = defaultdict(lambda: deque(maxlen=MOST_FRUITLESS))
+
+    @contextmanager
+    def admitting(self, member: Member) -> Iterator[None]:
+        """Count a member's file as in flight, or refuse it before it costs anything."""
+        if self._in_flight[member.id] >= MOST_PER_MEMBER:
+            raise RateLimitedError.at("", f"You have {MOST_PER_MEMBER} files on their way. Wait for their answers.")
+        if self._in_flight.total() >= MOST_IN_FLIGHT:
+            raise RateLimitedError.at("", f"{MOST_IN_FLIGHT:,} files are on their way. Send yours again in a minute.")
+        tries = self._fruitless[member.id]
+        if len(tries) == MOST_FRUITLESS and (wait := (tries[0] + _MINUTE - self._clock()).total_seconds()) > 0:
+            cause = f"{MOST_FRUITLESS} of your files in a minute were checks, repeats or refused."
+            raise RateLimitedError.at("", f"{cause} Try again in {ceil(wait)} s.")
+        self._in_flight[member.id] += 1
+        try:
+            yield
+        except PodiumError:
+            self.note_fruitless(member)
+            raise
+        finally:
+            self._in_flight[member.id] -= 1
+
+    def note_fruitless(self, member: Member) -> None:
+        """Count a file that spent no quota, since nothing else would stop a flood of them."""
+        self._fruitless[member.id].append(self._clock())
+
+    @asynccontextmanager
+    async def turn(self, source: discord.Attachment | bytes, limits: Limits) -> AsyncIterator[bytes]:
+        """Fetch a file, and lend its bytes when it is its turn to be read."""
+        size = len(source) if isinstance(source, bytes) else source.size
+        if size > limits.file_bytes:
+            raise _too_large(limits)
+        lane = self._small if size <= _SMALL_BYTES else self._large
+        async with lane.holding:
+            data = source if isinstance(source, bytes) else await self._download(source, limits)
+            async with lane.reading:
+                yield data
+
+    async def _download(self, attachment: discord.Attachment, limits: Limits) -> bytes:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._patience):
+                for attempt in range(_TRIES):
+                    await asyncio.sleep(attempt / 5)
+                    with suppress(aiohttp.ClientError):
+                        # Half a table may still be a readable one.
+                        if len(data := await self._fetch(attachment.url, limits)) >= attachment.size:
+                            return data
+        raise UnavailableError.at("file", "Discord did not hand over all of it. Nothing was stored; send it again.")
+
+    async def _fetch(self, url: str, limits: Limits) -> bytes:
+        data = bytearray()
+        async with self._session.get(url, raise_for_status=True) as response:
+            async for chunk in response.content.iter_any():
+                data += chunk
+                if len(data) > limits.file_bytes:
+                    raise _too_large(limits)
+        return bytes(data)
+
+
+def _too_large(limits: Limits) -> TooLargeError:
+    return TooLargeError.at("file", f"It is larger than {limits.file_mb:g} MB, the limit. Send only what counts.")

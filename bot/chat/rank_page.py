@@ -1,0 +1,76 @@
+"""A page of standings, as short lines that a phone shows whole. A table in a code block would wrap there."""
+
+from math import ceil
+
+from bot.chat.markdown import MARKDOWN, clipped, small
+from bot.chat.messages import Message
+from bot.chat.results import medal
+from bot.contest.standings import cohort_name
+from bot.replies.words import counted, digits_to_tell_apart, heading
+from schemas.labels import spell
+from schemas.receipts import Leaderboard, Standing
+from schemas.units import show
+
+PER_PAGE = 10
+_WIDTHS = (60, 30, 12)
+
+
+class RankPage:
+    """The pages of a board's first cohort, as one team sees them."""
+
+    def __init__(self, board: Leaderboard, team_id: int | None, snapshot: str = "") -> None:
+        self._board, self.team_id, self._snapshot = board, team_id, snapshot
+        self._rows = board.cohorts[0].standings if board.cohorts else []
+        self._own = next((at for at, row in enumerate(self._rows) if row.team_id == team_id), None)
+        self.own_page = None if self._own is None else self._own // PER_PAGE
+        self.pages = max(1, ceil(len(self._rows) / PER_PAGE))
+
+    def lines(self, page: int) -> list[str]:
+        """Word a page, with names as long as there is room for. The team's best place is on every page."""
+        if not self._rows:
+            nobody = f"{MARKDOWN.strong(self._board.title)}: nobody is ranked yet. Be the first, with /submit."
+            return [nobody, *self._when()]
+        drafts = [self._lines(page, width) for width in _WIDTHS]
+        return next((lines for lines in drafts if Message(lines).fits), drafts[-1])
+
+    def _lines(self, page: int, width: int) -> list[str]:
+        board, ranking = self._board, self._board.cohorts[0]
+        on_page = range(len(self._rows))[page * PER_PAGE : (page + 1) * PER_PAGE]
+        shown = sorted({*on_page, *([] if self._own is None else [self._own])})
+        rows = [self._rows[at] for at in shown]
+        digits = digits_to_tell_apart(row.score for row in rows)
+        cohort = clipped(cohort_name(ranking.cohort, ranking.epoch, board.epoch), 2 * width)
+        lines = [
+            MARKDOWN.strong(heading(clipped(board.title, 2 * width), cohort)),
+            small(f"{MARKDOWN.text(clipped(board.metric, width))}, {board.better} is better"),
+            *self._when(),
+        ]
+        for at, row in zip(shown, rows, strict=True):
+            lines += ["⋮"] * (at > shown[0] and at - 1 not in shown)
+            lines += self._entrant(row, show(row.score, ranking.unit and clipped(ranking.unit, width), digits), width)
+        return [*lines, *map(small, self._footnotes(page, rows, width))]
+
+    def _when(self) -> list[str]:
+        lines = [f"📸 At snapshot {MARKDOWN.text(self._snapshot)}"] if self._snapshot else []
+        frozen_at = self._board.frozen_at
+        return [*lines, f"🧊 Frozen since {MARKDOWN.time(frozen_at)}"] if frozen_at else lines
+
+    def _entrant(self, row: Standing, score: str, width: int) -> list[str]:
+        own = row.team_id == self.team_id
+        marks = ["≈"] * row.within_noise + ["◆"] * bool(row.frontier) + ["👈 you"] * own
+        name = (MARKDOWN.strong if own else MARKDOWN.text)(clipped(row.team, width))
+        details = [clipped(spell(row.variant), width), f"{row.source} #{row.submission}"]
+        if row.tradeoff is not None:
+            details.insert(1, f"{clipped(self._board.tradeoff or '', width // 2)} {show(row.tradeoff)}")
+        first = " ".join([medal(row.rank), MARKDOWN.strong(score), name, *marks])
+        return [first, small(" · ".join(map(MARKDOWN.text, filter(None, details))))]
+
+    def _footnotes(self, page: int, rows: list[Standing], width: int) -> list[str]:
+        notes = []
+        if any(row.within_noise for row in rows):
+            notes.append("≈ too close to call against the place above")
+        if any(row.frontier for row in rows):
+            traded = MARKDOWN.text(clipped(self._board.tradeoff or "", width))
+            notes.append(f"◆ on the frontier: nobody beats it without losing in {traded}")
+        count = counted(len(self._rows), "entrant") + (f" · page {page + 1} of {self.pages}" if self.pages > 1 else "")
+        return [*notes, count + (" · you are not ranked here" if self._own is None else "")]

@@ -1,0 +1,31 @@
+import logging
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.playing import rules
+from tests.standins.discord.attended import attended
+from tests.standins.discord.server import DiscordStandIn
+from tests.standins.discord.world import DISCORD_TABLE
+
+
+@pytest.fixture
+def discord(caplog):
+    with DiscordStandIn(channel_window=0.01) as standin:
+        yield standin
+        assert not standin.unacknowledged()
+    assert not [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+async def play(start, discord):
+    """Open an event on the stand-in's server, start the bot, and return the event."""
+    async with AsyncExitStack() as running:
+
+        async def play(text=None, **more):
+            contest = start((text or rules()) + DISCORD_TABLE)
+            await running.enter_async_context(attended(contest, discord, **more))
+            return contest
+
+        play.stop = running.aclose
+        yield play
