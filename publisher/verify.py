@@ -132,7 +132,7 @@ class Recount:
             if result := standing_result(self._board, results):
                 cohorts[entrant.epoch, entrant.cohort][entrant] = result
         for cohort in cohorts.values():
-            listed = sorted(cohort.items(), key=lambda item: listing_order(self._board, item[1]))
+            listed = sorted(cohort.items(), key=lambda item: listing_order(self._board)(item[1]))
             for rank, (entrant, result) in zip(ranks(result.score for _, result in listed), listed, strict=True):
                 team = self._submissions[result.submission]["team"]
                 place = {"rank": rank, "score": result.score, "submission": result.submission, "team": team}

@@ -1,9 +1,9 @@
 """From entries to ranks. The core and `podium verify` share this, so that they can't disagree."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from schemas.board import Board
 
@@ -19,20 +19,16 @@ class Result(NamedTuple):
     rerun_of: int | None = None
     """The submission whose code was run again for the finale."""
 
-    @property
-    def age(self) -> tuple[datetime, int, int]:
-        """A sort key that puts the earlier result first."""
-        return self.submitted_at, self.submission, self.position
-
 
 def rounded(score: float) -> float:
     """Round to 12 significant digits, so that a unit's conversion can't break a tie."""
     return float(f"{score:.12g}")
 
 
-def listing_order(board: Board, result: Result) -> tuple[float, datetime, int, int]:
-    """Return a sort key that lists the better result first, and the earlier of equals."""
-    return (board.cost(result.score), *result.age)
+def listing_order(board: Board) -> Callable[[Any], tuple[float, datetime, int, int]]:
+    """Return the sort key for results, or anything with their fields: the better first, and the earlier of equals."""
+    sign = board.cost(1)
+    return lambda result: (sign * result.score, result.submitted_at, result.submission, result.position)
 
 
 def standing_result(board: Board, results: Sequence[Result]) -> Result | None:
@@ -41,9 +37,9 @@ def standing_result(board: Board, results: Sequence[Result]) -> Result | None:
     if not own:
         return None
     if board.keep == "latest":
-        kept = max(own, key=lambda result: result.age)
+        kept = max(own, key=lambda result: (result.submitted_at, result.submission))
     else:
-        kept = min(own, key=lambda result: listing_order(board, result))
+        kept = min(own, key=listing_order(board))
     reruns = [result.score for result in results if result.rerun_of == kept.submission]
     return kept._replace(score=rounded(median(reruns))) if reruns else kept
 

@@ -1,5 +1,6 @@
 """The `podium` command. Each subcommand's module is imported only when it is called."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -67,6 +68,9 @@ def main() -> None:
 
     Exit status: 0 done, 1 refused or found faulty, 2 a wrong call or a wrong event.toml.
     """
+    gc.set_threshold(
+        100_000
+    )  # rows are many small objects without cycles, which the default would walk again and again
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")  # whatever the locale, as names may be in any script

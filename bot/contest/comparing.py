@@ -64,7 +64,7 @@ def _standing_entries(tx: Transaction, board: str, team: Team, viewer: Viewer) -
     for entry in filter(may_see(tx, viewer, team.id), accepted):
         own.setdefault((entry.cohort_id, entry.variant_key), []).append(entry)
     places = ((place_among(tx.board(board), results, team.name), results) for results in own.values())
-    return [each for place, results in places if place for each in results if each.submission_id == place.submission_id]
+    return [each for place, results in places if place for each in results if each.submission_id == place.submission]
 
 
 def _pairs(board: Board, cohort: Cohort, left: _Side, right: _Side) -> list[tuple[StoredEntry, StoredEntry]]:

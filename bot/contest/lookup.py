@@ -31,7 +31,7 @@ def recent(contest: Contest, member: Member, most: int = 25) -> list[SubmissionI
     with contest.reading() as tx:
         if (team := teams.of_member(tx.db, member.id)) is None:
             return []
-        own = submissions.find(tx.db, newest=most, team_id=team.id)
+        own = submissions.newest(tx.db, most, team_id=team.id)
         return [_info(each, team.name) for each in filter(may_see(tx, member, team.id), own)]
 
 

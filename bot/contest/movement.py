@@ -16,7 +16,7 @@ Side = tuple[Board, Mapping[Entrant, Place]]
 
 def ranked(board: Board, places: Iterable[Place]) -> list[tuple[int, Place]]:
     """List places from the best down, each with its rank."""
-    listed = sorted(places, key=lambda place: listing_order(board, place.result))
+    listed = sorted(places, key=listing_order(board))
     return list(zip(ranks(place.score for place in listed), listed, strict=True))
 
 
@@ -52,10 +52,12 @@ class Movement:
             return private_placing(self.cohort, entry, previous, None)
         rank, place = self.after[entry.entrant]
         listed = [each for _, each in self.after.values()]
-        at = listed.index(place)
-        rivals = [(who, now) for who, (now, _) in self.after.items() if who.team_id != entry.team_id]
+        at = list(self.after).index(entry.entrant)
         overtaken = (
-            who for who, now in rivals if now > rank and (not previous_rank or self.before[who][0] <= previous_rank)
+            other.team
+            for who, (now, other) in self.after.items()
+            if now > rank and other.team_id != entry.team_id
+            if not previous_rank or self.before[who][0] <= previous_rank
         )
         neighbours = [other for other in listed[max(at - 1, 0) : at + 2] if other.team_id != entry.team_id]
         return private_placing(self.cohort, entry, previous, place).model_copy(
@@ -63,7 +65,7 @@ class Movement:
                 "rank": rank,
                 "previous_rank": previous_rank,
                 "entrants": len(listed),
-                "passed": list(dict.fromkeys(self.after[who][1].team for who in overtaken)),
+                "passed": list(dict.fromkeys(overtaken)),
                 "gap": rounded(abs(listed[0].score - place.score)),
                 "too_close": list(dict.fromkeys(other.team for other in neighbours if too_close(place, other, pool))),
             }
@@ -90,7 +92,7 @@ def private_placing(cohort: Cohort, entry: StoredEntry, before: Place | None, af
         unit=cohort.unit,
         score=entry.score,
         previous_score=before.score if before else None,
-        stands=after is not None and after.submission_id == entry.submission_id,
+        stands=after is not None and after.submission == entry.submission_id,
     )
 
 
@@ -99,6 +101,6 @@ def by_newsworthiness(scored: Iterable[StoredEntry], movements: Mapping[int, Mov
 
     def key(entry: StoredEntry) -> tuple[bool, int]:
         rank, place = movements[entry.cohort_id].after.get(entry.entrant, (0, None))
-        return not (place and place.submission_id == entry.submission_id), rank
+        return not (place and place.submission == entry.submission_id), rank
 
     return sorted(scored, key=key)

@@ -52,8 +52,8 @@ def live_leaderboard(tx: Transaction, board: str) -> Leaderboard:
         own[entry.cohort_id, entry.entrant].append(entry)
     names = {team.id: team.name for team in teams.everyone(tx.db)}
     places = defaultdict(list)
-    for (cohort_id, who), results in own.items():
-        if place := place_among(tx.board(board), results, names[who.team_id]):
+    for (cohort_id, (team_id, _)), results in own.items():
+        if place := place_among(tx.board(board), results, names[team_id]):
             places[cohort_id].append(place)
     live = _leaderboard(tx, board, ((each, places[each.id]) for each in entries.find_cohorts(tx.db, board=board)))
     return live.model_copy(update={"frozen_at": None})
@@ -99,7 +99,7 @@ def last_entered(contest: Contest, member: Member, board: str | None = None) -> 
     with contest.reading() as tx:
         team = teams.of_member(tx.db, member.id)
         where = {"board": board} if board else {}
-        last = submissions.find(tx.db, newest=1, team_id=team.id, hidden=False, **where) if team else []
+        last = submissions.newest(tx.db, 1, team_id=team.id, hidden=False, **where) if team else []
         if not last:
             return None
         scored = [each for each in entries.find(tx.db, submission_id=last[0].id) if each.result]
@@ -132,7 +132,7 @@ def _ranking(board: Board, cohort: Cohort, places: list[Place]) -> Ranking:
             variant=place.variant,
             score=place.score,
             within_noise=at > 0 and too_close(listed[at - 1][1], place, cohort.pool),
-            submission=place.submission_id,
+            submission=place.submission,
             source=place.source,
             tradeoff=place.tradeoff,
             frontier=place.entrant in frontier if board.tradeoff else None,

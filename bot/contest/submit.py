@@ -91,7 +91,7 @@ def record(tx: Transaction, prepared: Prepared) -> Receipt:
         return Receipt(status="duplicate", submission=earlier.id, board=earlier.board, team=team.name, **counts)
     admit(tx, upload, team, examined.board, prepared.received_at)
 
-    submission = _store(tx, replace(prepared, examined=examined), team, identity, late)
+    submission = store_submission(tx, replace(prepared, examined=examined), team, identity, late)
     receipt = _receipt(submission, team, examined, enter(tx, submission, team, examined.verdict))
     if isinstance(upload.sender, Member) and upload.settings:
         teams.remember_answers(tx, upload.sender, examined.board, examined.settings)
@@ -176,7 +176,8 @@ def _earlier(tx: Transaction, upload: Upload, team: Team, board: str, identity: 
     return same[-1] if same else None
 
 
-def _store(tx: Transaction, prepared: Prepared, team: Team, identity: str, late: bool) -> Submission:
+def store_submission(tx: Transaction, prepared: Prepared, team: Team, identity: str, late: bool) -> Submission:
+    """Store the submission itself, with its original."""
     upload, examined, origin = prepared.upload, prepared.examined, prepared.upload.origin
     ranked = examined.verdict.rows.reason.count(None)
     hidden = tx.cutoff is not None and prepared.received_at >= tx.cutoff

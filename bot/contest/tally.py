@@ -29,7 +29,7 @@ def place_among(board: Board, own: Sequence[StoredEntry], team: str) -> Place | 
         variant=kept.variant,
         score=result.score,
         submitted_at=kept.submitted_at,
-        submission_id=kept.submission_id,
+        submission=kept.submission_id,
         position=kept.position,
         source=kept.source,
         rerun=rerun,
@@ -93,7 +93,7 @@ class Tally:
 
     def own_entries(self, who: Entrant, **equal: object) -> list[StoredEntry]:
         """Fetch an entrant's accepted entries."""
-        mine = {"board": self.cohort.board, "cohort_id": self.cohort.id, **who._asdict()}
+        mine = {"board": self.cohort.board, "cohort_id": self.cohort.id, "team_id": who[0], "variant_key": who[1]}
         return entries.find(self.tx.db, **mine, status="accepted", **equal)
 
     def _place(self, stored: StoredEntry, team: Team) -> Place | None:

@@ -5,9 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, inspect, make_url, select, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, InterfaceError
 
 from bot.store.schema import REVISION
@@ -81,13 +80,6 @@ class Database:
 
         with self.writing() as db:
             upgrade(db)
-
-
-def add(db: Connection, table: Table, **values: Any) -> int:
-    """Insert a row under the next id, and return that id."""
-    number: int = (db.scalar(select(func.max(table.c.id))) or 0) + 1
-    db.execute(table.insert(), {"id": number, **values})
-    return number
 
 
 def _sqlite(file: Path) -> Engine:

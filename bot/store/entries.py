@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 from sqlalchemy import Connection, func, select
 
-from bot.store.database import add
+from bot.store import queries
 from bot.store.schema import cohorts, entries, fingerprints, standings, submissions, tracks
 from bot.store.standings import Entrant
 from schemas.labels import Labels
@@ -48,7 +48,7 @@ class StoredEntry(NamedTuple):
     @property
     def entrant(self) -> Entrant:
         """Whose entry it is."""
-        return Entrant(self.team_id, self.variant_key)
+        return self.team_id, self.variant_key
 
     @property
     def result(self) -> Result | None:
@@ -60,32 +60,29 @@ class StoredEntry(NamedTuple):
 
 def find_cohorts(db: Connection, **equal: object) -> list[Cohort]:
     """Return the cohorts whose columns have these values, the newest epoch first."""
-    query = select(cohorts).filter_by(**equal).order_by(cohorts.c.epoch.desc(), cohorts.c.id)
-    return [Cohort(*row) for row in db.execute(query)]
+    return sorted(map(Cohort._make, queries.rows(db, cohorts, **equal)), key=lambda cohort: -cohort.epoch)
 
 
 def create_cohort(db: Connection, **values: Any) -> Cohort:
     """Add a cohort."""
-    return Cohort(id=add(db, cohorts, **values), pool=None, **values)
+    return Cohort(id=queries.add(db, cohorts, **values), pool=None, **values)
 
 
 def keep_pool(db: Connection, cohort_id: int, pool: object) -> None:
     """Store what a cohort has shown about its noise."""
-    db.execute(cohorts.update().where(cohorts.c.id == cohort_id), {"pool": pool})
+    queries.update(db, cohorts, {"pool": pool}, id=cohort_id)
 
 
 def create(db: Connection, new: Sequence[tuple[StoredEntry, bytes]]) -> None:
     """Add entries, each with its measurements as JSON."""
     own = [column.name for column in entries.c if column.name != "measurements"]
     rows = [{name: getattr(entry, name) for name in own} | {"measurements": measured} for entry, measured in new]
-    db.execute(entries.insert(), rows)
+    queries.insert(db, entries, *rows)
 
 
 def keep_alerts(db: Connection, entry: StoredEntry, alerts: Sequence[Alert]) -> None:
     """Store the alerts that an entry raised."""
-    db.execute(
-        entries.update().filter_by(submission_id=entry.submission_id, position=entry.position), {"alerts": alerts}
-    )
+    queries.update(db, entries, {"alerts": alerts}, submission_id=entry.submission_id, position=entry.position)
 
 
 def find(db: Connection, **equal: object) -> list[StoredEntry]:
@@ -98,13 +95,13 @@ def find(db: Connection, **equal: object) -> list[StoredEntry]:
 
 def measurements(db: Connection, entry: StoredEntry) -> list[Measurement]:
     """Return an entry's cases."""
-    query = select(entries.c.measurements).filter_by(submission_id=entry.submission_id, position=entry.position)
-    return [Measurement(**fields) for fields in from_json(db.execute(query).scalar_one())]
+    packed = queries.value(db, entries, "measurements", submission_id=entry.submission_id, position=entry.position)
+    return [Measurement(**fields) for fields in from_json(packed)]
 
 
 def keep_fingerprints(db: Connection, submission: int, marks: Collection[int]) -> None:
     """Store the fingerprints of a submission's measurements."""
-    db.execute(fingerprints.insert(), [{"fingerprint": mark, "submission_id": submission} for mark in marks])
+    queries.insert(db, fingerprints, *({"fingerprint": mark, "submission_id": submission} for mark in marks))
 
 
 def most_alike(db: Connection, marks: Collection[int], board: str, other_than: int) -> tuple[int, int] | None:
@@ -130,4 +127,4 @@ def forget_board(db: Connection, board: str) -> None:
         db.execute(table.delete().where(table.c.cohort_id.in_(own_cohorts)))
     own_submissions = select(submissions.c.id).where(submissions.c.board == board)
     db.execute(fingerprints.delete().where(fingerprints.c.submission_id.in_(own_submissions)))
-    db.execute(cohorts.delete().where(cohorts.c.board == board))
+    queries.delete(db, cohorts, board=board)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from bot.store.database import add
+from bot.store import queries
 from bot.store.schema import actions, boards, event, submissions
 
 
@@ -41,38 +41,37 @@ class LoggedAction(NamedTuple):
 
 def state(db: Connection) -> State | None:
     """Return the event's state, or None in a new store."""
-    row = db.execute(select(event)).first()
-    return State(*row) if row else None
+    return next(map(State._make, queries.rows(db, event)), None)
 
 
 def begin(db: Connection, salt: str, rules: str) -> None:
     """Give a new store its event."""
-    add(db, event, salt=salt, rules=rules, revision=0)
+    queries.add(db, event, salt=salt, rules=rules, revision=0)
 
 
 def update(db: Connection, **values: Any) -> None:
     """Change the event's state."""
-    db.execute(event.update(), values)
+    queries.update(db, event, values)
 
 
 def board_states(db: Connection) -> dict[str, BoardState]:
     """Return the state of every board that the event ever had."""
-    return {row.name: BoardState(*row) for row in db.execute(select(boards))}
+    return {row.name: BoardState(*row) for row in queries.rows(db, boards)}
 
 
 def add_board(db: Connection, name: str) -> None:
     """Start a board in its first epoch."""
-    db.execute(boards.insert(), {"name": name, "epoch": 1})
+    queries.insert(db, boards, {"name": name, "epoch": 1})
 
 
 def update_board(db: Connection, name: str, **values: Any) -> None:
     """Change a board's state."""
-    db.execute(boards.update().where(boards.c.name == name), values)
+    queries.update(db, boards, values, name=name)
 
 
 def log(db: Connection, line: LoggedAction, *, public: bool, submission: int | None) -> None:
     """Add a line to the audit log."""
-    add(db, actions, **line._asdict(), public=public, submission_id=submission)
+    queries.add(db, actions, **line._asdict(), public=public, submission_id=submission)
 
 
 def audit_log(db: Connection, *, public_only: bool) -> list[LoggedAction]:

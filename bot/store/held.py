@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
+from bot.store import queries
 from bot.store.schema import held_uploads
 
 
@@ -21,15 +22,14 @@ class Held(NamedTuple):
 def replace(db: Connection, held: Held) -> None:
     """Store an upload in place of its member's earlier one, so that nobody can fill the disk with them."""
     delete(db, held.member_id)
-    db.execute(held_uploads.insert(), held._asdict())
+    queries.insert(db, held_uploads, held._asdict())
 
 
 def find(db: Connection, key: str, member_id: str) -> Held | None:
     """Return a member's waiting upload."""
-    row = db.execute(select(held_uploads).filter_by(id=key, member_id=member_id)).first()
-    return Held(*row) if row else None
+    return next(map(Held._make, queries.rows(db, held_uploads, id=key, member_id=member_id)), None)
 
 
 def delete(db: Connection, member_id: str) -> None:
     """Delete a member's waiting upload."""
-    db.execute(held_uploads.delete().filter_by(member_id=member_id))
+    queries.delete(db, held_uploads, member_id=member_id)

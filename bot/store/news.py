@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
-from bot.store.database import add
+from bot.store import queries
 from bot.store.schema import news
 
 
@@ -22,7 +22,7 @@ class Waiting(NamedTuple):
 
 def create(db: Connection, kind: str, item: object, at: datetime, topic: str | None = None) -> None:
     """Add news."""
-    add(db, news, kind=kind, topic=topic, item=item, at=at)
+    queries.add(db, news, kind=kind, topic=topic, item=item, at=at)
 
 
 def find(db: Connection, *, most: int | None = None, **equal: object) -> list[Waiting]:
@@ -37,4 +37,4 @@ def assign(db: Connection, ids: list[int], batch: str) -> None:
 
 def delete(db: Connection, **equal: object) -> None:
     """Delete the news whose columns have these values."""
-    db.execute(news.delete().filter_by(**equal))
+    queries.delete(db, news, **equal)

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from bot.store.database import add
+from bot.store import queries
 from bot.store.schema import runs, teams
 from bot.store.teams import charged_to
 
@@ -61,12 +61,12 @@ class Ending(NamedTuple):
 
 def create(db: Connection, **values: Any) -> StoredRun:
     """Add a run."""
-    return find(db, id=add(db, runs, attempts=0, given_back=False, **values))[0]
+    return find(db, id=queries.add(db, runs, attempts=0, given_back=False, **values))[0]
 
 
 def update(db: Connection, run_id: int, **values: Any) -> StoredRun:
     """Change a run, and return it."""
-    db.execute(runs.update().where(runs.c.id == run_id), values)
+    queries.update(db, runs, values, id=run_id)
     return find(db, id=run_id)[0]
 
 
@@ -93,7 +93,7 @@ def metered_since(db: Connection, team_id: int, since: datetime) -> list[StoredR
 
 def ending(db: Connection, run_id: int) -> Ending:
     """Return a run's receipt and logs."""
-    return Ending(*db.execute(select(*runs.c[_ENDING]).where(runs.c.id == run_id)).one())
+    return Ending(*queries.rows(db, runs, *_ENDING, id=run_id)[0])
 
 
 def next_turn(db: Connection) -> int:

@@ -4,19 +4,18 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
+from bot.store import queries
 from bot.store.schema import cohorts, standings, teams, tracks
 from schemas.labels import Labels
 from schemas.ranking import Result
 from schemas.receipts import Source
 
+Entrant = tuple[int, str]
+"""What gets a rank within a cohort: a team's id, and a variant's key."""
 
-class Entrant(NamedTuple):
-    """What gets a rank within a cohort."""
-
-    team_id: int
-    variant_key: str
+_OF_COHORT = select(standings, teams.c.name).join(teams).where(standings.c.cohort_id == bindparam("cohort"))
 
 
 class Place(NamedTuple):
@@ -28,7 +27,7 @@ class Place(NamedTuple):
     variant: Labels
     score: float
     submitted_at: datetime
-    submission_id: int
+    submission: int
     position: int
     source: Source
     rerun: bool
@@ -39,18 +38,17 @@ class Place(NamedTuple):
     @property
     def entrant(self) -> Entrant:
         """Whose place it is."""
-        return Entrant(self.team_id, self.variant_key)
+        return self.team_id, self.variant_key
 
     @property
     def result(self) -> Result:
         """What the ranking sees of it."""
-        return Result(self.score, self.submitted_at, self.submission_id, self.position)
+        return Result(self.score, self.submitted_at, self.submission, self.position)
 
 
 def of_cohort(db: Connection, cohort_id: int) -> list[Place]:
     """Return a cohort's places, in no order."""
-    query = select(standings, teams.c.name).join(teams).where(standings.c.cohort_id == cohort_id)
-    return list(map(Place._make, db.execute(query).all()))
+    return list(map(Place._make, db.execute(_OF_COHORT, {"cohort": cohort_id}).all()))
 
 
 def sizes(db: Connection, board: str) -> dict[int, int]:
@@ -61,17 +59,23 @@ def sizes(db: Connection, board: str) -> dict[int, int]:
 
 def keep(db: Connection, places: Sequence[Place]) -> None:
     """Store places, over those of the same entrants."""
-    _replace(db, standings, [{column.name: getattr(place, column.name) for column in standings.c} for place in places])
+    stored = [column.name for column in standings.c]
+    queries.replace(db, standings, *({name: getattr(place, name) for name in stored} for place in places))
 
 
 def track(db: Connection, cohort_id: int, entrant: Entrant) -> Any:
     """Return what alerts remember of an entrant, if it has a past."""
-    return db.scalar(select(tracks.c.track).filter_by(cohort_id=cohort_id, **entrant._asdict()))
+    team_id, variant_key = entrant
+    return queries.value(db, tracks, "track", cohort_id=cohort_id, team_id=team_id, variant_key=variant_key)
 
 
 def keep_tracks(db: Connection, cohort_id: int, memory: Mapping[Entrant, Any]) -> None:
     """Store what alerts remember of these entrants."""
-    _replace(db, tracks, [{"cohort_id": cohort_id, **who._asdict(), "track": past} for who, past in memory.items()])
+    rows = (
+        {"cohort_id": cohort_id, "team_id": team_id, "variant_key": variant_key, "track": past}
+        for (team_id, variant_key), past in memory.items()
+    )
+    queries.replace(db, tracks, *rows)
 
 
 def forget_team(db: Connection, board: str, team_id: int) -> None:
@@ -79,9 +83,3 @@ def forget_team(db: Connection, board: str, team_id: int) -> None:
     own_cohorts = select(cohorts.c.id).where(cohorts.c.board == board)
     for table in (standings, tracks):
         db.execute(table.delete().where(table.c.team_id == team_id, table.c.cohort_id.in_(own_cohorts)))
-
-
-def _replace(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    if rows:
-        db.execute(table.delete().where(*(column == bindparam(column.name) for column in table.primary_key)), rows)
-        db.execute(table.insert(), rows)

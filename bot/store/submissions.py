@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from bot.store import teams
-from bot.store.database import add
+from bot.store import queries, teams
 from bot.store.schema import boards, judged_rows, originals, submissions
 from schemas.board import Scalar
 from schemas.receipts import Source, SubmissionStatus
@@ -51,7 +50,7 @@ class Submission(NamedTuple):
 
 def create(db: Connection, **values: Any) -> Submission:
     """Add a submission."""
-    return Submission(id=add(db, submissions, **values), **values)
+    return Submission(id=queries.add(db, submissions, **values), **values)
 
 
 def update(db: Connection, ids: Sequence[int], **values: Any) -> None:
@@ -62,15 +61,18 @@ def update(db: Connection, ids: Sequence[int], **values: Any) -> None:
 
 def restamp(db: Connection, team_id: int, stamp: int) -> None:
     """Mark all of a team's submissions as changed."""
-    db.execute(submissions.update().where(submissions.c.team_id == team_id), {"stamp": stamp})
+    queries.update(db, submissions, {"stamp": stamp}, team_id=team_id)
 
 
-def find(db: Connection, *, newest: int | None = None, **equal: object) -> list[Submission]:
-    """Return the submissions whose columns have these values, oldest first; or just the few newest, newest first."""
-    order = submissions.c.id.desc() if newest else submissions.c.id
-    return [
-        Submission(*row) for row in db.execute(select(submissions).filter_by(**equal).order_by(order).limit(newest))
-    ]
+def find(db: Connection, **equal: object) -> list[Submission]:
+    """Return the submissions whose columns have these values, oldest first."""
+    return list(map(Submission._make, queries.rows(db, submissions, **equal)))
+
+
+def newest(db: Connection, most: int, **equal: object) -> list[Submission]:
+    """Return the last few submissions whose columns have these values, newest first."""
+    query = select(submissions).filter_by(**equal).order_by(submissions.c.id.desc()).limit(most)
+    return list(map(Submission._make, db.execute(query)))
 
 
 def by_ids(db: Connection, ids: Sequence[int]) -> Iterator[Submission]:
@@ -123,34 +125,33 @@ def metered_since(db: Connection, team_id: int, since: datetime) -> list[datetim
 
 def is_original(db: Connection, sha256: str) -> bool:
     """Tell whether bytes with this hash are stored."""
-    return db.scalar(select(originals.c.sha256).where(originals.c.sha256 == sha256)) is not None
+    return queries.value(db, originals, "sha256", sha256=sha256) is not None
 
 
 def keep_original(db: Connection, data: bytes) -> str:
     """Store bytes once, and return their SHA-256."""
     sha256 = hashlib.sha256(data).hexdigest()
     if not is_original(db, sha256):
-        db.execute(originals.insert(), {"sha256": sha256, "data": data})
+        queries.insert(db, originals, {"sha256": sha256, "data": data})
     return sha256
 
 
 def original(db: Connection, sha256: str) -> bytes:
     """Return stored bytes."""
-    data: bytes = db.execute(select(originals.c.data).where(originals.c.sha256 == sha256)).scalar_one()
+    data: bytes = queries.value(db, originals, "data", sha256=sha256)
     return data
 
 
 def keep_rows(db: Connection, submission: int, rows: Rows) -> None:
     """Store a submission's judged rows."""
-    db.execute(judged_rows.insert(), {"submission_id": submission, "data": to_json(rows)})
+    queries.insert(db, judged_rows, {"submission_id": submission, "data": to_json(rows)})
 
 
 def forget_rows(db: Connection, submission: int) -> None:
     """Delete a submission's judged rows, to make room for others."""
-    db.execute(judged_rows.delete().filter_by(submission_id=submission))
+    queries.delete(db, judged_rows, submission_id=submission)
 
 
 def rows_of(db: Connection, submission: int) -> Rows:
     """Return a submission's judged rows."""
-    query = select(judged_rows.c.data).where(judged_rows.c.submission_id == submission)
-    return Rows(**from_json(db.execute(query).scalar_one()))
+    return Rows(**from_json(queries.value(db, judged_rows, "data", submission_id=submission)))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, or_, select
 
-from bot.store.database import add
+from bot.store import queries
 from bot.store.schema import debts, invitations, members, submissions, teams, tokens
 
 
@@ -31,30 +31,26 @@ class Membership(NamedTuple):
     answers: dict[str, dict[str, Any]]
 
 
-def _one(db: Connection, condition: ColumnElement[bool]) -> Team | None:
-    row = db.execute(select(teams).where(condition)).first()
-    return Team(*row) if row else None
-
-
 def by_id(db: Connection, team_id: int) -> Team:
     """Return a team, or the one that it was merged into."""
-    team = Team(*db.execute(select(teams).where(teams.c.id == team_id)).one())
+    team = Team(*queries.rows(db, teams, id=team_id)[0])
     return by_id(db, team.merged_into) if team.merged_into else team
 
 
 def by_key(db: Connection, key: str) -> Team | None:
     """Return the team whose name looks like this."""
-    return _one(db, teams.c.key == key)
+    return next(map(Team._make, queries.rows(db, teams, key=key)), None)
 
 
 def of_member(db: Connection, member_id: str) -> Team | None:
     """Return a member's team, if they have done anything yet."""
-    return _one(db, teams.c.id == select(members.c.team_id).where(members.c.id == member_id).scalar_subquery())
+    team_id = queries.value(db, members, "team_id", id=member_id)
+    return by_id(db, team_id) if team_id else None
 
 
 def everyone(db: Connection) -> list[Team]:
     """Return all teams, merged ones too, oldest first."""
-    return [Team(*row) for row in db.execute(select(teams).order_by(teams.c.id))]
+    return list(map(Team._make, queries.rows(db, teams)))
 
 
 def names(db: Connection, *, public: bool) -> list[str]:
@@ -65,31 +61,30 @@ def names(db: Connection, *, public: bool) -> list[str]:
 
 def merged(db: Connection) -> list[Team]:
     """Return the teams that were merged into others."""
-    return [Team(*row) for row in db.execute(select(teams).where(teams.c.key.is_(None)))]
+    return list(map(Team._make, queries.rows(db, teams, key=None)))
 
 
 def create(db: Connection, name: str, key: str, namesake: str | None = None) -> Team:
     """Add a team."""
-    return Team(add(db, teams, name=name, key=key, namesake=namesake), name, key, None, None, namesake)
+    return Team(queries.add(db, teams, name=name, key=key, namesake=namesake), name, key, None, None, namesake)
 
 
 def update(db: Connection, team_id: int, **values: Any) -> None:
     """Change a team."""
-    db.execute(teams.update().where(teams.c.id == team_id), values)
+    queries.update(db, teams, values, id=team_id)
 
 
 def absorb(db: Connection, source: int, target: int) -> None:
     """Give all that one team has to another."""
     for column in (submissions.c.team_id, members.c.team_id, debts.c.team_id, debts.c.spent_by, teams.c.merged_into):
-        db.execute(column.table.update().where(column == source).values({column: target}))
-    db.execute(invitations.delete().where(invitations.c.team_id == source))
+        queries.update(db, column.table, {column.name: target}, **{column.name: source})
+    queries.delete(db, invitations, team_id=source)
     update(db, source, key=None, merged_into=target)
 
 
 def membership(db: Connection, member_id: str) -> Membership | None:
     """Return what is known of a member."""
-    row = db.execute(select(members).where(members.c.id == member_id)).first()
-    return Membership(*row) if row else None
+    return next(map(Membership._make, queries.rows(db, members, id=member_id)), None)
 
 
 def roster(db: Connection, team_ids: Collection[int]) -> list[Membership]:
@@ -100,46 +95,41 @@ def roster(db: Connection, team_ids: Collection[int]) -> list[Membership]:
 
 def add_member(db: Connection, member_id: str, name: str, team_id: int) -> None:
     """Put a new member into a team."""
-    db.execute(members.insert(), Membership(member_id, name, team_id, muted=False, answers={})._asdict())
+    queries.insert(db, members, Membership(member_id, name, team_id, muted=False, answers={})._asdict())
 
 
 def update_member(db: Connection, member_id: str, **values: Any) -> None:
     """Change a member."""
-    db.execute(members.update().where(members.c.id == member_id), values)
+    queries.update(db, members, values, id=member_id)
 
 
 def delete_member(db: Connection, member_id: str) -> None:
     """Remove a member's id and name, and what they typed beside their files."""
-    db.execute(
-        submissions.update().where(submissions.c.member_id == member_id).values(member_id=None, note="", filename="")
-    )
-    for column in (tokens.c.member_id, invitations.c.member_id, members.c.id):
-        db.execute(column.table.delete().where(column == member_id))
+    queries.update(db, submissions, {"member_id": None, "note": "", "filename": ""}, member_id=member_id)
+    queries.delete(db, tokens, member_id=member_id)
+    queries.delete(db, invitations, member_id=member_id)
+    queries.delete(db, members, id=member_id)
 
 
 def invite(db: Connection, team_id: int, member_id: str) -> None:
     """Record an invitation, once."""
-    take_invitation(db, team_id, member_id)
-    db.execute(invitations.insert(), {"team_id": team_id, "member_id": member_id})
+    queries.replace(db, invitations, {"team_id": team_id, "member_id": member_id})
 
 
 def take_invitation(db: Connection, team_id: int, member_id: str) -> bool:
     """Remove an invitation, and say whether there was one."""
-    query = invitations.delete().where(invitations.c.team_id == team_id, invitations.c.member_id == member_id)
-    return db.execute(query).rowcount > 0
+    return queries.delete(db, invitations, team_id=team_id, member_id=member_id)
 
 
 def inviters(db: Connection, member_id: str) -> list[Team]:
     """Return the teams that wait for this member's answer."""
-    return [
-        Team(*row) for row in db.execute(select(teams).join(invitations).where(invitations.c.member_id == member_id))
-    ]
+    return [by_id(db, team_id) for (team_id,) in queries.rows(db, invitations, "team_id", member_id=member_id)]
 
 
 def inherit_debts(db: Connection, heir: int, team_id: int, now: datetime) -> None:
     """Charge a leaver's new team with all that their old team is charged with."""
     for spent_by, until in [(team_id, now), *_debts(db, team_id)]:
-        add(db, debts, team_id=heir, spent_by=spent_by, until=until)
+        queries.add(db, debts, team_id=heir, spent_by=spent_by, until=until)
 
 
 def charged_to(
@@ -150,5 +140,4 @@ def charged_to(
 
 
 def _debts(db: Connection, team_id: int) -> list[tuple[int, datetime]]:
-    query = select(debts.c.spent_by, debts.c.until).where(debts.c.team_id == team_id)
-    return [(spent_by, until) for spent_by, until in db.execute(query)]
+    return [(spent_by, until) for spent_by, until in queries.rows(db, debts, "spent_by", "until", team_id=team_id)]

@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
+from bot.store import queries
 from bot.store.schema import tokens
 
 
@@ -20,15 +21,14 @@ class Token(NamedTuple):
 
 def create(db: Connection, token: Token) -> None:
     """Add a token."""
-    db.execute(tokens.insert(), token._asdict())
+    queries.insert(db, tokens, token._asdict())
 
 
 def by_hash(db: Connection, sha256: str) -> Token | None:
     """Return the token with this hash."""
-    row = db.execute(select(tokens).filter_by(sha256=sha256)).first()
-    return Token(*row) if row else None
+    return next(map(Token._make, queries.rows(db, tokens, sha256=sha256)), None)
 
 
 def delete(db: Connection, **equal: object) -> bool:
     """Delete the tokens whose columns have these values, and say whether there was any."""
-    return db.execute(tokens.delete().filter_by(**equal)).rowcount > 0
+    return queries.delete(db, tokens, **equal)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
+from bot.store import queries
 from bot.store.schema import versions
 
 
@@ -29,12 +30,12 @@ _LISTED = select(*versions.c[Version._fields])
 
 def create(db: Connection, version: Version, manifest: str, leaderboards: object) -> None:
     """Add a version."""
-    db.execute(versions.insert(), version._asdict() | {"manifest": manifest, "leaderboards": leaderboards})
+    queries.insert(db, versions, version._asdict() | {"manifest": manifest, "leaderboards": leaderboards})
 
 
 def update(db: Connection, version: int, **values: Any) -> None:
     """Change a version."""
-    db.execute(versions.update().where(versions.c.id == version), values)
+    queries.update(db, versions, values, id=version)
 
 
 def latest(db: Connection) -> Version | None:
@@ -45,7 +46,7 @@ def latest(db: Connection) -> Version | None:
 
 def unsent(db: Connection) -> list[Version]:
     """Return the versions that are built but not yet out, oldest first."""
-    return [Version(*row) for row in db.execute(_LISTED.where(versions.c.sent_at.is_(None)).order_by(versions.c.id))]
+    return list(map(Version._make, queries.rows(db, versions, *Version._fields, sent_at=None)))
 
 
 def snapshots(db: Connection) -> list[Version]:
@@ -57,10 +58,10 @@ def snapshots(db: Connection) -> list[Version]:
 
 def manifest(db: Connection, version: int) -> str:
     """Return the publisher's record of a version's files."""
-    text: str = db.execute(select(versions.c.manifest).where(versions.c.id == version)).scalar_one()
+    text: str = queries.value(db, versions, "manifest", id=version)
     return text
 
 
 def leaderboards(db: Connection, version: int) -> list[dict[str, Any]]:
     """Return a snapshot's standings, as JSON."""
-    return db.scalar(select(versions.c.leaderboards).where(versions.c.id == version)) or []
+    return queries.value(db, versions, "leaderboards", id=version) or []

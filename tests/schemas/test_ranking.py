@@ -21,7 +21,7 @@ def test_rounding_keeps_a_conversion_from_breaking_a_tie():
 
 def test_the_earlier_of_equals_is_listed_first():
     results = [result(5, 3), result(5, 1), result(9, 2)]
-    listed = sorted(results, key=lambda each: listing_order(Board(better="higher"), each))
+    listed = sorted(results, key=listing_order(Board(better="higher")))
     assert [each.submission for each in listed] == [2, 1, 3]
 
 

@@ -201,47 +201,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("submission_id", name="pk_judged_rows"),
     )
     op.create_table(
-        "standings",
-        sa.Column("cohort_id", sa.Integer(), nullable=False),
-        sa.Column("team_id", sa.Integer(), nullable=False),
-        sa.Column("variant_key", sa.Text(), nullable=False),
-        sa.Column("variant", sa.Text(), nullable=False),
-        sa.Column("score", sa.Double(), nullable=False),
-        sa.Column("submitted_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("submission_id", sa.Integer(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("rerun", sa.Boolean(), nullable=False),
-        sa.Column("tradeoff", sa.Double()),
-        sa.Column("noise", sa.Text()),
-        sa.ForeignKeyConstraint(["cohort_id"], ["cohorts.id"], name="fk_standings_cohort_id"),
-        sa.ForeignKeyConstraint(["submission_id"], ["submissions.id"], name="fk_standings_submission_id"),
-        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name="fk_standings_team_id"),
-        sa.PrimaryKeyConstraint("cohort_id", "team_id", "variant_key", name="pk_standings"),
-    )
-    op.create_table(
-        "tokens",
-        sa.Column("sha256", sa.Text(), nullable=False),
-        sa.Column("member_id", sa.Text()),
-        sa.Column("runner", sa.Text()),
-        sa.Column("roles", sa.Text(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_tokens_member_id"),
-        sa.PrimaryKeyConstraint("sha256", name="pk_tokens"),
-        sa.UniqueConstraint("member_id", name="uq_tokens_member_id"),
-        sa.UniqueConstraint("runner", name="uq_tokens_runner"),
-    )
-    op.create_table(
-        "tracks",
-        sa.Column("cohort_id", sa.Integer(), nullable=False),
-        sa.Column("team_id", sa.Integer(), nullable=False),
-        sa.Column("variant_key", sa.Text(), nullable=False),
-        sa.Column("track", sa.Text()),
-        sa.ForeignKeyConstraint(["cohort_id"], ["cohorts.id"], name="fk_tracks_cohort_id"),
-        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name="fk_tracks_team_id"),
-        sa.PrimaryKeyConstraint("cohort_id", "team_id", "variant_key", name="pk_tracks"),
-    )
-    op.create_table(
         "runs",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -284,3 +243,44 @@ def upgrade() -> None:
     )
     op.create_index("ix_runs_received_at", "runs", ["received_at"])
     op.create_index("ix_runs_state", "runs", ["state"])
+    op.create_table(
+        "standings",
+        sa.Column("cohort_id", sa.Integer(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.Column("variant_key", sa.Text(), nullable=False),
+        sa.Column("variant", sa.Text(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("submitted_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("submission", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("rerun", sa.Boolean(), nullable=False),
+        sa.Column("tradeoff", sa.Double()),
+        sa.Column("noise", sa.Text()),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohorts.id"], name="fk_standings_cohort_id"),
+        sa.ForeignKeyConstraint(["submission"], ["submissions.id"], name="fk_standings_submission"),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name="fk_standings_team_id"),
+        sa.PrimaryKeyConstraint("cohort_id", "team_id", "variant_key", name="pk_standings"),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("member_id", sa.Text()),
+        sa.Column("runner", sa.Text()),
+        sa.Column("roles", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_tokens_member_id"),
+        sa.PrimaryKeyConstraint("sha256", name="pk_tokens"),
+        sa.UniqueConstraint("member_id", name="uq_tokens_member_id"),
+        sa.UniqueConstraint("runner", name="uq_tokens_runner"),
+    )
+    op.create_table(
+        "tracks",
+        sa.Column("cohort_id", sa.Integer(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.Column("variant_key", sa.Text(), nullable=False),
+        sa.Column("track", sa.Text()),
+        sa.ForeignKeyConstraint(["cohort_id"], ["cohorts.id"], name="fk_tracks_cohort_id"),
+        sa.ForeignKeyConstraint(["team_id"], ["teams.id"], name="fk_tracks_team_id"),
+        sa.PrimaryKeyConstraint("cohort_id", "team_id", "variant_key", name="pk_tracks"),
+    )
