@@ -121,9 +121,9 @@ class Event(Section):
     """One hackathon's rules, with `[defaults]` already folded into each board."""
 
     event: About
-    dataset: DatasetRules = DatasetRules()
-    discord: DiscordRules = DiscordRules()
-    limits: Limits = Limits()
+    dataset: DatasetRules = Field(default_factory=DatasetRules)
+    discord: DiscordRules = Field(default_factory=DiscordRules)
+    limits: Limits = Field(default_factory=Limits)
     snapshots: dict[Annotated[str, AfterValidator(snapshot_name)], Moment] = Field(default_factory=dict)
     """Snapshots to take on a schedule: each name with its time."""
     boards: dict[Annotated[str, AfterValidator(_board_name)], Board] = Field(min_length=1, max_length=200)

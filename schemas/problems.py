@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from pydantic import BaseModel
 
 
-class Problem(BaseModel, frozen=True):
+class Problem(BaseModel, frozen=True, defer_build=True):
     """One fault or warning: its place (file, row, field), then its cause and the next step."""
 
     where: str

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from schemas.board import Scalar
+from schemas.descriptions import describe_fields
 from schemas.labels import Labels
 from schemas.problems import Problem
 from schemas.section import Direction
@@ -17,7 +18,7 @@ SubmissionStatus = Literal["accepted", "late", "withdrawn", "disqualified"]
 class Answer(BaseModel):
     """A JSON shape that programs rely on: fields may be added, never changed."""
 
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, json_schema_extra=describe_fields)
 
 
 class Standing(Answer):

@@ -5,11 +5,15 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from schemas.descriptions import describe_fields
+
 
 class Section(BaseModel):
     """A table of `event.toml`: immutable, and strict about unknown keys."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, json_schema_extra=describe_fields
+    )
 
 
 def _zoned(value: object) -> datetime:

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from bot.contest.contest import Contest, Transaction
 from bot.contest.movement import Movement
 from bot.store import news, teams
 from bot.store.standings import Place
 from schemas.labels import Labels
-from schemas.receipts import Receipt
+from schemas.receipts import Answer, Receipt
 
 _PODIUM = 3
 _MOST_SPOTS = 25  # a podium with many ties
 
 
-class Spot(BaseModel):
+class Spot(Answer):
     """An entrant on a podium."""
 
     rank: int
@@ -29,7 +29,7 @@ class Spot(BaseModel):
     score: float
 
 
-class PodiumNews(BaseModel):
+class PodiumNews(Answer):
     """A cohort's top three have changed, perhaps several times since `before`."""
 
     kind: Literal["podium"] = "podium"
@@ -47,7 +47,7 @@ class PodiumNews(BaseModel):
         return [spot for team_id, spot in was.items() if now.get(team_id, lowest_known) > spot.rank][::-1]
 
 
-class ResultNews(BaseModel):
+class ResultNews(Answer):
     """A result that came through a door with no public of its own."""
 
     kind: Literal["result"] = "result"
@@ -55,28 +55,28 @@ class ResultNews(BaseModel):
     note: str = ""
 
 
-class SnapshotNews(BaseModel):
+class SnapshotNews(Answer):
     """A snapshot is published."""
 
     kind: Literal["snapshot"] = "snapshot"
     name: str
 
 
-class FreezeNews(BaseModel):
+class FreezeNews(Answer):
     """The standings were frozen, or revealed."""
 
     kind: Literal["freeze"] = "freeze"
     revealed: bool
 
 
-class OrganizerNews(BaseModel):
+class OrganizerNews(Answer):
     """Plain text for the organizers alone."""
 
     kind: Literal["organizers"] = "organizers"
     text: str
 
 
-class ApprovalNews(BaseModel):
+class ApprovalNews(Answer):
     """A run waits for an organizer's approval."""
 
     kind: Literal["approval"] = "approval"

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 from bot.contest.contest import Clock, Contest, Transaction, system_clock
@@ -12,7 +13,6 @@ from bot.contest.rescoring import follow_cutoff
 from bot.store import event, submissions
 from bot.store.database import STORE_FILE, Database
 from schemas.event import Event
-from schemas.event_file import parse_event
 from schemas.problems import UsageError, quoted
 
 RULES_FILE = "event.toml"
@@ -24,42 +24,36 @@ _THE_FILE = Organizer(RULES_FILE)
 @contextmanager
 def open_event(folder: Path, *, database_url: str | None = None, clock: Clock = system_clock) -> Iterator[Contest]:
     """Open an event. Edits to its rules take effect now, except those to boards that have submissions."""
-    written = written_rules(folder)
-    folder = folder.resolve()
+    text, folder = _read(folder), folder.resolve()
     _check_kind_of_store(folder, database_url)
+    if not (folder / STORE_FILE).exists():
+        _parse(text)  # a wrong file must not leave a store behind
     with closing(Database(folder, database_url)) as database:
         with database.reading() as db:
             state = event.state(db)
-        if state and database_url:
-            _check_ownership(folder, written, Event.model_validate_json(state.rules))
-        if not state or state.rules != written.model_dump_json():
-            with database.writing() as db:
-                if not event.state(db):
-                    event.begin(db, secrets.token_hex(16), written.model_dump_json())
-                tx = Transaction(db, clock())
-                entered = {name: tx.board(name) for name in submissions.entered_boards(db)}
-                adopt(tx, _THE_FILE, written.model_copy(update={"boards": written.boards | entered}))
-        if database_url:
+        if not state or state.rules_file != _hash(text):
+            written = _parse(text)
+            if state and database_url:
+                _check_ownership(folder, written, Event.model_validate_json(state.rules))
+            _take_in(database, written, _hash(text), clock)
+        if database_url and not (folder / POSTGRESQL_MARK).exists():
             (folder / POSTGRESQL_MARK).touch()
         yield Contest(folder, database, clock)
 
 
 def written_rules(folder: Path) -> Event:
     """Read an event's `event.toml`."""
-    file = folder / RULES_FILE
-    try:
-        return parse_event(file.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UsageError.at(str(file), "TOML is always UTF-8, and this file is not. Save it as UTF-8.") from None
-    except OSError as error:
-        advice = "Name the event's folder with --event, or start one with `podium init`."
-        raise UsageError.at(str(file), f"It can't be read ({error.strerror}). {advice}") from None
+    return _parse(_read(folder))
 
 
 def unapplied(contest: Contest) -> list[str]:
     """List the boards whose edits in `event.toml` wait for `apply`."""
-    written = written_rules(contest.folder).boards
-    return [name for name, board in contest.rules().boards.items() if written.get(name) != board]
+    text = _read(contest.folder)
+    with contest.reading() as tx:
+        if tx.state.rules_file == _hash(text):
+            return []
+    written = _parse(text).boards
+    return [name for name, board in tx.rules.boards.items() if written.get(name) != board]
 
 
 def adopt(tx: Transaction, organizer: Organizer, rules: Event, why: str = "") -> None:
@@ -72,10 +66,49 @@ def adopt(tx: Transaction, organizer: Organizer, rules: Event, why: str = "") ->
         for edit in edits(tx.rules, rules):
             audit(tx, organizer, "rule edit", edit.words, why, public=edit.public)
     cutoff = tx.cutoff
-    tx.change(rules=rules.model_dump_json())
+    tx.change(rules=rules.model_dump_json(), rules_file=None)
     tx.touch()
     if tx.cutoff != cutoff:
         follow_cutoff(tx)
+
+
+def _take_in(database: Database, written: Event, file_hash: str, clock: Clock) -> None:
+    """Adopt what needs no `apply`. Where that is nothing, it doesn't wait for other writers."""
+
+    def in_force(tx: Transaction) -> Event:
+        entered = {name: tx.board(name) for name in submissions.entered_boards(tx.db)}
+        return written.model_copy(update={"boards": written.boards | entered})
+
+    with database.reading() as db:
+        if event.state(db) and in_force(tx := Transaction(db, clock())) == tx.rules != written:
+            return
+    with database.writing() as db:
+        if not event.state(db):
+            event.begin(db, secrets.token_hex(16), written.model_dump_json())
+        tx = Transaction(db, clock())
+        adopt(tx, _THE_FILE, in_force(tx))
+        tx.change(rules_file=file_hash if tx.rules == written else None)
+
+
+def _read(folder: Path) -> str:
+    file = folder / RULES_FILE
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError.at(str(file), "TOML is always UTF-8, and this file is not. Save it as UTF-8.") from None
+    except OSError as error:
+        advice = "Name the event's folder with --event, or start one with `podium init`."
+        raise UsageError.at(str(file), f"It can't be read ({error.strerror}). {advice}") from None
+
+
+def _parse(text: str) -> Event:
+    from schemas.event_file import parse_event  # slow to import, and most commands find the file unchanged
+
+    return parse_event(text)
+
+
+def _hash(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
 
 
 def _check_kind_of_store(folder: Path, database_url: str | None) -> None:

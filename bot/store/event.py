@@ -15,6 +15,7 @@ class State(NamedTuple):
     id: int
     salt: str
     rules: str
+    rules_file: str | None
     revision: int
     frozen_at: datetime | None
     revealed_at: datetime | None

@@ -41,6 +41,7 @@ event = Table(
     _id(),
     Column("salt", Text, nullable=False),  # makes host names' pseudonyms stable, and unguessable
     Column("rules", Text, nullable=False),  # the rules in force
+    Column("rules_file", Text),  # the hash of the event.toml that says just the same, which then needs no parsing
     Column("revision", Integer, nullable=False),  # rises with every change that the dataset may show
     Column("frozen_at", Instant),
     Column("revealed_at", Instant),

@@ -7,6 +7,7 @@ from typing import TypeAlias, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from schemas.descriptions import descriptions
 from schemas.event import Event
 from schemas.labels import fold
 from schemas.problems import closest, quoted, suggest
@@ -72,8 +73,8 @@ def _message(fault: ErrorDetails, path: Path) -> str:
         return str(context["error"])
     if kind == "string_pattern_mismatch":
         holder = _section(path[:-1])
-        field = holder.model_fields.get(str(path[-1])) if holder else None
-        return f"This doesn't have the right form. {field.description if field else 'Use letters, digits and _.'}"
+        hints = descriptions(holder) if holder else {}
+        return f"This doesn't have the right form. {hints.get(str(path[-1]), 'Use letters, digits and _.')}"
     if kind in _NEEDS:
         bounds = {name: fold(value) if isinstance(value, float) else value for name, value in context.items()}
         needs = _NEEDS[kind].format(**bounds).replace("'", '"')

@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("salt", sa.Text(), nullable=False),
         sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("rules_file", sa.Text()),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("frozen_at", sa.DateTime(timezone=True)),
         sa.Column("revealed_at", sa.DateTime(timezone=True)),
