@@ -18,15 +18,15 @@ _SCHEMAS = "#/components/schemas/"
 _ANY_FAILURES = {
     400: "A parameter, or the body, is wrong.",
     401: "The token is missing, wrong or revoked.",
+    403: "The caller may not do that, or see it yet.",
     404: "What the request names does not exist, as far as the caller may know.",
-    422: "Refused.",
     500: "An unexpected failure, with a reference to the log.",
     503: "The store is down, or the server is busy. Try again.",
 }
 _POST_FAILURES = {
-    403: "This token may not do that.",
     408: "The body took too long to arrive.",
     413: "The body is past a limit.",
+    422: "Refused.",
     429: "A limit on the rate is reached.",
 }
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}

@@ -24,6 +24,8 @@ class BoardInfo(Answer):
     state: BoardState
     opens: datetime | None
     closes: datetime | None
+    held_back: bool
+    """Only its standings are public for now."""
     takes_uploads: bool
     takes_runs: bool
     targets: list[str]
@@ -65,6 +67,7 @@ def board_infos(tx: Transaction) -> list[BoardInfo]:
             state=_state(tx, name, paused=states[name].paused is not None),
             opens=tx.rules.opens(name),
             closes=tx.rules.closes(name),
+            held_back=tx.held_back(name),
             takes_uploads=not board.runs_only,
             takes_runs=board.run is not None,
             targets=board.run.targets if board.run else [],

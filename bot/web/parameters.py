@@ -6,6 +6,7 @@ from aiohttp import web
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError
 
 from schemas.problems import Problem, UsageError, quoted, suggest
+from schemas.scrub import scrub_text
 
 
 def _printable(text: str) -> str:
@@ -22,8 +23,8 @@ def _pairs(pairs: list[str]) -> list[str]:
 
 
 def _public(link: HttpUrl) -> HttpUrl:
-    if link.username or link.password:
-        raise ValueError("The link will be published, so leave out the user and password.")
+    if link.username or link.password or scrub_text(link.query or "") != (link.query or ""):
+        raise ValueError("The link will be published, so leave out any user, password or token.")
     return link
 
 

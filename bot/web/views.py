@@ -29,7 +29,7 @@ def front_page(contest: Contest, at: Browsing) -> Content:
     cards = []
     for board in boards:
         cohorts = vantage.cohorts(board)
-        shown = [each.id for each in cohorts[: max(1, _CARDS // len(boards))]]
+        shown: list[int | None] = [each.id for each in cohorts[: max(1, _CARDS // len(boards))]]
         cards += [(vantage.standings(board, cohort), len(cohorts)) for cohort in shown or [None]]
     return _page(contest, at, "front", cards=cards)
 
@@ -86,9 +86,16 @@ def _charts(board: Leaderboard) -> dict[str, Picture]:
 
 
 def _history(contest: Contest, at: Browsing) -> History:
-    past = history(contest, at.board, at.team)
+    # A team whose results are all hidden gets the same answer as one that doesn't exist.
+    nothing = NotFoundError.at(
+        "team", f"{quoted(at.board)} has no public result of {quoted(at.team)}. Check the names."
+    )
+    try:
+        past = history(contest, at.board, at.team)
+    except NotFoundError:
+        raise nothing from None
     if not past.entrants:
-        raise NotFoundError.at("team", f"{quoted(past.team)} has no public result on this board. See its standings.")
+        raise nothing
     # The chart draws the first cohort, which should be the one that the visitor came from.
     rankings = leaderboard(contest, at.board, cohort=at.cohort).cohorts if at.cohort else []
     came_from = [(each.cohort, each.epoch) for each in rankings]
