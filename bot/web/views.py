@@ -35,7 +35,7 @@ def front_page(contest: Contest, at: Browsing) -> Content:
 
 
 def board_page(contest: Contest, at: Browsing) -> Content:
-    """Show one cohort's standings, a page at a time, with its charts and the board's rules."""
+    """Show one cohort's standings, a page at a time, with its chart and the board's rules."""
     vantage = Vantage(contest, at.snapshot)
     board = _one_cohort(vantage, at)
     wanted = at.find.strip().casefold()
@@ -69,7 +69,7 @@ def chart(contest: Contest, at: Browsing) -> Picture:
         return picture(history_chart, _history(contest, at))
     charts = _charts(_one_cohort(Vantage(contest, at.snapshot), at))
     if at.chart not in charts:
-        raise NotFoundError.at("chart", "There is no such chart here. The board's page shows those that it has.")
+        raise NotFoundError.at("chart", "There is no such chart here. See the board's page.")
     return charts[at.chart]
 
 

@@ -64,14 +64,14 @@ async def test_the_page_refreshes_in_place_and_outlasts_its_server(browser, star
         await page.locator("summary").click()
         await page.get_by_label("Find a team").fill("half typ")
         await page.evaluate("scrollTo(0, 3000); window.table = document.querySelector('table')")
-        chart = await page.locator(".chart").last.get_attribute("src")
+        chart = await page.locator(".chart").get_attribute("src")
 
         send(contest, GREEN, {"gpu": "T4", "model": "new", "accuracy": 0.5, "ms": 9})
         await page.clock.fast_forward(10_000)
 
         await expect(page.locator(".entrant a").first).to_have_text("green")
         assert await page.evaluate("[scrollY, table.isConnected]") == [3000, True]
-        assert await page.locator(".chart").last.get_attribute("src") != chart
+        assert await page.locator(".chart").get_attribute("src") != chart
         await expect(page.locator("details")).to_have_attribute("open", "")
         await expect(page.locator(":focus")).to_have_value("half typ")
 
