@@ -3,12 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
 from bot.contest.contest import Contest
-from bot.store.locks import lock
-from schemas.problems import PodiumError, UsageError
+from bot.runners.threads import seen_through
+from bot.store.locks import StillHeld, lock
+from schemas.problems import PodiumError, UnavailableError, UsageError
 
 log = logging.getLogger(__name__)
 
@@ -37,18 +39,29 @@ async def persist(name: str, duty: Duty) -> None:
 
 async def lead(contest: Contest, name: str, duty: Duty, leading: set[str]) -> None:
     """Wait until no other process has this duty, then do it until it ends or the lock is lost."""
+    with ExitStack() as holding:
+        still_held = await _await_turn(contest, name, holding)
+        log.info("This process runs the %s", name)
+        leading.add(name)
+        task = asyncio.create_task(duty())
+        try:
+            while not task.done() and await seen_through(still_held):
+                await asyncio.wait([task], timeout=_LOOK_EVERY)
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+            leading.discard(name)
+    if task.cancelled():
+        raise UnavailableError.at("store", "This process has lost its lock.")
+    task.result()
+
+
+async def _await_turn(contest: Contest, name: str, holding: ExitStack) -> StillHeld:
+    """Wait for the lock. An outage of the store is no failure of the duty, so it doesn't lengthen the rests."""
     while True:
-        with ExitStack() as held:
-            if still_held := await asyncio.to_thread(held.enter_context, lock(contest.database, name, wait=False)):
-                log.info("This process runs the %s", name)
-                leading.add(name)
-                task = asyncio.create_task(duty())
-                try:
-                    while not task.done() and await asyncio.to_thread(still_held):
-                        await asyncio.wait([task], timeout=_LOOK_EVERY)
-                finally:
-                    leading.discard(name)
-                    task.cancel()
-                    await asyncio.wait([task])
-                return None if task.cancelled() else task.result()
+        with suppress(UnavailableError), ExitStack() as trying:
+            turn = lock(contest.database, name, wait=False)
+            if still_held := await seen_through(partial(trying.enter_context, turn)):
+                holding.push(trying.pop_all())
+                return still_held
         await asyncio.sleep(_LOOK_EVERY)

@@ -4,45 +4,62 @@ import asyncio
 import logging
 import os
 import signal
-from collections.abc import Callable
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 
-from bot.contest import freezing, snapshots
 from bot.contest.contest import Contest
-from bot.contest.publishing import Publisher, hub_for
-from bot.contest.upkeep import Upkeep
+from bot.contest.publishing import hub_for
 from bot.runners.readiness import runner_problems
 from bot.runners.worker import work
+from bot.service.chores import keep_schedule, publish
 from bot.service.leading import Duty, lead, persist
+from schemas.event import Event
 from schemas.problems import UsageError
 
 log = logging.getLogger(__name__)
 
-_TICK_SECONDS = 0.5
 _THREADS = 32  # most of them wait for the store's one writer; reads must still find a free one
+_LONGEST_STOP_SECONDS = 25
+_LAST_SECONDS = 2
 
 
 async def serve_until_stopped(contest: Contest, host: str, port: int) -> None:
-    """Serve until SIGTERM or Ctrl-C, and finish what is under way."""
+    """Serve until SIGTERM or Ctrl-C, finish what was acknowledged, and see that the process ends soon after."""
     loop = asyncio.get_running_loop()
     loop.set_default_executor(ThreadPoolExecutor(_THREADS))
     serving = asyncio.create_task(serve(contest, host, port))
+
+    def stop() -> None:
+        if not serving.cancelling():  # a second cancellation would cut the first one's answers short
+            log.info("Stopping")
+            serving.cancel()
+            _exit_within(_LONGEST_STOP_SECONDS)
+
     with suppress(NotImplementedError):  # on Windows, asyncio's own Ctrl-C handling does the same
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            loop.add_signal_handler(stop, serving.cancel)
+        for each in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(each, stop)
     with suppress(asyncio.CancelledError):
         await serving
     log.info("Stopped")
+    _exit_within(_LAST_SECONDS)
+
+
+def _exit_within(seconds: float) -> None:
+    """Python waits for every thread before it exits, and one may hang on the Hub. Cutting it off loses nothing."""
+    timer = threading.Timer(seconds, os._exit, [0])
+    timer.daemon = True
+    timer.start()
 
 
 async def serve(contest: Contest, host: str, port: int) -> None:
     """Run the doors and the background duties until cancelled. A wrong set-up raises UsageError."""
     from bot.web.server import listen
 
+    rules = await asyncio.to_thread(contest.rules)
     leading: set[str] = set()
-    alone: dict[str, Duty] = {"publisher": partial(_publish, contest), "schedule": partial(_keep_schedule, contest)}
+    alone: dict[str, Duty] = {"publisher": partial(publish, contest), "schedule": partial(keep_schedule, contest)}
     if token := os.environ.get("DISCORD_TOKEN", "").strip():
         from bot.chat.attending import attend
 
@@ -54,43 +71,18 @@ async def serve(contest: Contest, host: str, port: int) -> None:
 
     try:
         async with listen(contest, host, port, leading), asyncio.TaskGroup() as tasks:
-            tasks.create_task(_check_setup(contest))
+            tasks.create_task(asyncio.to_thread(_check_setup, contest, rules))
             for name, duty in duties.items():
                 tasks.create_task(persist(name, duty))
     except* UsageError as failures:
         raise failures.exceptions[0] from None
 
 
-async def _check_setup(contest: Contest) -> None:
+def _check_setup(contest: Contest, rules: Event) -> None:
     """Name what would stop runs or publishing. Submissions wait for neither, so the start doesn't."""
-    rules = await asyncio.to_thread(contest.rules)
-    problems = await asyncio.to_thread(runner_problems, contest.folder, rules)
+    problems = runner_problems(contest.folder, rules)
     if hub := hub_for(rules.dataset):
-        problems += await asyncio.to_thread(hub.check)
+        problems += hub.check()
     for problem in problems:
         log.error("%s", problem)
     log.info("Versions go to %s", rules.dataset.repo or "the event's folder")
-
-
-async def _publish(contest: Contest) -> None:
-    with closing(Publisher(contest)) as publisher:
-        await _repeat(Upkeep(publisher).step)
-
-
-async def _keep_schedule(contest: Contest) -> None:
-    def step() -> None:
-        freezing.announce_scheduled_freeze(contest)
-        snapshots.take_scheduled(contest)
-
-    await _repeat(step)
-
-
-async def _repeat(step: Callable[[], object]) -> None:
-    """Take a blocking step again and again. When cancelled, let the one under way end."""
-    while True:
-        under_way = asyncio.create_task(asyncio.to_thread(step))
-        try:
-            await asyncio.shield(under_way)
-        finally:
-            await asyncio.wait([under_way])
-        await asyncio.sleep(_TICK_SECONDS)

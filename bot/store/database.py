@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, InterfaceError
 
 from bot.store.schema import REVISION
@@ -15,6 +16,9 @@ from schemas.problems import UnavailableError, UsageError
 STORE_FILE = "podium.db"
 _WRITERS_LOCK = 0x706F6469756D
 _PATIENCE_SECONDS = 600  # behind a long `apply`, a late answer is better than a lost submission
+# By default TCP takes two hours to notice a peer that has lost power, and its session holds its locks until then.
+_KEEPALIVES = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 4}
+_SILENCE_MILLISECONDS = 30_000
 
 
 class Database:
@@ -107,10 +111,18 @@ def _postgresql(url: str) -> Engine:
         raise wrong from None
     if address.get_backend_name() not in ("postgresql", "postgres"):
         raise wrong
-    return create_engine(
+    engine = create_engine(
         address.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": 10},
+        connect_args={"connect_timeout": 10, **_KEEPALIVES, "tcp_user_timeout": _SILENCE_MILLISECONDS},
         max_overflow=-1,
         pool_pre_ping=True,
         hide_parameters=True,
     )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: DBAPIConnection, _: object) -> None:
+        settings = [f"SET tcp_{name} = {value}" for name, value in _KEEPALIVES.items()]
+        connection.cursor().execute("; ".join([*settings, f"SET tcp_user_timeout = {_SILENCE_MILLISECONDS}"]))
+        connection.commit()
+
+    return engine

@@ -1,59 +1,91 @@
 """Named locks among all processes of an event. The system frees a dead holder's lock, so none has to expire."""
 
+import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
 
 from bot.store.database import Database
+from schemas.problems import UnavailableError
 
 StillHeld = Callable[[], bool]
 
-
-def lock(database: Database, name: str, *, wait: bool = True) -> AbstractContextManager[StillHeld | None]:
-    """Hold a lock, or get None if another has it and `wait` is false.
-
-    A restart of PostgreSQL frees its locks, so whoever holds one for long asks now and then whether it still does.
-    """
-    return (_file_lock if database.is_sqlite else _advisory_lock)(database, name, wait)
+_GRACE_SECONDS = 30
+"""How long a holder that can't reach PostgreSQL carries on. A restart is shorter; a broken network may not be."""
 
 
 @contextmanager
-def _file_lock(database: Database, name: str, wait: bool) -> Iterator[StillHeld | None]:
+def lock(database: Database, name: str, *, wait: bool = True) -> Iterator[StillHeld | None]:
+    """Hold a lock, or get None if another has it and `wait` is false.
+
+    A restart of PostgreSQL frees its locks while their holders still work in the event's folder, so the folder has a
+    lock too. Whoever holds one for long asks now and then whether it still does, which takes PostgreSQL's back.
+    """
+    with _file_lock(database.folder / ".locks" / name, wait) as locked:
+        if not locked:
+            yield None
+        elif database.is_sqlite:
+            yield lambda: True
+        else:
+            with closing(_AdvisoryLock(database, name)) as advisory:
+                yield advisory.still_held if advisory.take(wait=wait) else None
+
+
+@contextmanager
+def _file_lock(path: Path, wait: bool) -> Iterator[bool]:
     from filelock import FileLock, Timeout
 
-    file = FileLock(database.folder / ".locks" / name, thread_local=False)
+    file = FileLock(path, thread_local=False)
     try:
-        file.acquire(blocking=wait)
-    except Timeout:
-        yield None
-        return
+        with suppress(Timeout):
+            file.acquire(blocking=wait)
+    except OSError as error:
+        message = f"A lock can't be made ({error.strerror}). Check the disk's space and permissions."
+        raise UnavailableError.at("the event's folder", message) from error
     try:
-        yield lambda: True
+        yield file.is_locked
     finally:
         file.release()
 
 
-@contextmanager
-def _advisory_lock(database: Database, name: str, wait: bool) -> Iterator[StillHeld | None]:
-    key = zlib.crc32(name.encode())
-    with database.connect() as db:
-        db.execution_options(isolation_level="AUTOCOMMIT")
+class _AdvisoryLock:
+    def __init__(self, database: Database, name: str) -> None:
+        self._database, self._key = database, zlib.crc32(name.encode())
+        self._session: Connection | None = None
+        self._holding = ExitStack()
+        self._confirmed_at = time.monotonic()
 
-        def still_held() -> bool:
-            try:
-                return not db.invalidated and db.scalar(select(1)) == 1
-            except DBAPIError:
+    def take(self, *, wait: bool) -> bool:
+        with ExitStack() as holding:
+            db = holding.enter_context(self._database.connect())
+            db.execution_options(isolation_level="AUTOCOMMIT")
+            if wait:
+                db.execute(select(func.pg_advisory_lock(self._key)))
+            elif not db.scalar(select(func.pg_try_advisory_lock(self._key))):
                 return False
+            holding.callback(db.invalidate)  # ending the session frees the lock, whatever state it is in
+            self._session, self._holding = db, holding.pop_all()
+        return True
 
-        if wait:
-            db.execute(select(func.pg_advisory_lock(key)))
-        elif not db.scalar(select(func.pg_try_advisory_lock(key))):
-            yield None
-            return
+    def still_held(self) -> bool:
         try:
-            yield still_held
-        finally:
-            db.invalidate()  # closing the connection frees the lock, whatever state it is in
+            held = self._is_connected() or self.take(wait=False)
+        except UnavailableError:
+            return time.monotonic() - self._confirmed_at < _GRACE_SECONDS
+        self._confirmed_at = time.monotonic()
+        return held
+
+    def close(self) -> None:
+        self._session = None
+        self._holding.close()
+
+    def _is_connected(self) -> bool:
+        with suppress(DBAPIError):
+            if self._session and self._session.scalar(select(1)):
+                return True
+        self.close()
+        return False
