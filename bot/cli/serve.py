@@ -1,6 +1,8 @@
 """`podium serve`."""
 
 import asyncio
+import sys
+from dataclasses import replace
 
 import click
 
@@ -17,4 +19,5 @@ from bot.service.serving import serve_until_stopped
 def serve(contest: Contest, host: str, port: int) -> None:
     """Run the event: the bot (with DISCORD_TOKEN), background publishing, runs, the page and the API."""
     start_logging()
-    asyncio.run(serve_until_stopped(contest, host, port))
+    sys.setswitchinterval(0.0005)  # the event loop waits this long for a busy thread, at each of its system calls
+    asyncio.run(serve_until_stopped(replace(contest, serving=True), host, port))

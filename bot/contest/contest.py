@@ -95,6 +95,8 @@ class Contest:
     folder: Path
     database: Database
     clock: Clock = system_clock
+    serving: bool = False
+    """Doors in this process must answer at once, so large files are read in another."""
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:

@@ -1,6 +1,6 @@
 """Reading and judging an upload. This is the slow part of a submission, so it needs no transaction."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -23,15 +23,8 @@ Answers = Mapping[str, Mapping[str, Scalar]]
 class UnansweredError(RefusedError):
     """The file can be judged once its sender has answered these questions."""
 
-    def __init__(self, board: str, questions: list[Question]) -> None:
-        choices = {question.field: ", ".join(map(quoted, question.choices)) for question in questions}
-        super().__init__(
-            *(
-                Problem(where=field, message=f"The file doesn't say. Choose one of {words}.")
-                for field, words in choices.items()
-            )
-        )
-        self.board, self.questions = board, questions
+    board: str
+    questions: list[Question]
 
 
 @dataclass(frozen=True)
@@ -60,18 +53,7 @@ def examine(rules: Event, salt: str, upload: Upload, answers: Answers) -> Examin
     def document(rows: str | None) -> Document:
         return read_original(upload.data, upload.origin, rules.limits, rows, salt)
 
-    name = stated_board(rules, upload.board, upload.channel)
-    if name is None:
-        candidates, fitting, unreadable = _candidates(rules, upload.channel), [], []
-        for candidate in candidates:
-            try:
-                fitting += [candidate] * fits(document(rules.boards[candidate].rows), rules.boards[candidate])
-            except RefusedError as error:
-                unreadable.append(error)
-        if len(unreadable) == len(candidates):
-            raise unreadable[0]
-        name = _only(rules, fitting, candidates)
-
+    name = stated_board(rules, upload.board, upload.channel) or _fitting_board(rules, upload.channel, document)
     board = rules.boards[name]
     given = {
         field: scrub_text(value, salt) if isinstance(value, str) else value for field, value in upload.settings.items()
@@ -80,7 +62,7 @@ def examine(rules: Event, salt: str, upload: Upload, answers: Answers) -> Examin
     earlier = answers.get(name, {})
     recalled = {each.field: earlier[each.field] for each in questions if earlier.get(each.field) in each.choices}
     if upload.ask and len(recalled) < len(questions):
-        raise UnansweredError(name, [each for each in questions if each.field not in recalled])
+        raise _unanswered(name, [each for each in questions if each.field not in recalled])
 
     settings = recalled | given
     imported = upload.origin.source == "import"
@@ -102,10 +84,31 @@ def _candidates(rules: Event, channel: int | None) -> list[str]:
     return [name for name, board in rules.boards.items() if channel and board.channel == channel] or list(rules.boards)
 
 
-def _only(rules: Event, fitting: list[str], candidates: list[str]) -> str:
+def _fitting_board(rules: Event, channel: int | None, document: Callable[[str | None], Document]) -> str:
+    candidates = {name: rules.boards[name] for name in _candidates(rules, channel)}
+    fitting, unreadable = [], []
+    for name, board in candidates.items():
+        try:
+            if fits(document(board.rows), board):
+                fitting.append(name)
+        except RefusedError as error:
+            unreadable.append(error)
     if len(fitting) == 1:
         return fitting[0]
+    if len(unreadable) == len(candidates):
+        raise unreadable[0]
     if fitting:
         raise RefusedError.at("board", f"The file fits several boards: {', '.join(fitting)}. Say which one you mean.")
-    needs = "; ".join(f"{name} needs {quoted(rules.boards[name].metric)}" for name in candidates[:10])
+    needs = "; ".join(f"{name} needs {quoted(board.metric)}" for name, board in list(candidates.items())[:10])
     raise RefusedError.at("board", f"The file fits no board ({needs}). Name a board to see what it lacks.")
+
+
+def _unanswered(board: str, questions: list[Question]) -> UnansweredError:
+    choices = {each.field: ", ".join(map(quoted, each.choices)) for each in questions}
+    problems = (
+        Problem(where=field, message=f"The file doesn't say. Choose one of {words}.")
+        for field, words in choices.items()
+    )
+    error = UnansweredError(*problems)
+    error.board, error.questions = board, questions
+    return error

@@ -3,10 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from hashlib import sha256
 
 from bot.contest import news, team_names, teams
 from bot.contest.admission import admit
+from bot.contest.aside import aside
 from bot.contest.contest import Contest, Transaction
 from bot.contest.entering import Outcome, enter
 from bot.contest.examining import Examined, UnansweredError, examine, stated_board
@@ -23,6 +25,7 @@ from schemas.receipts import Receipt
 from schemas.scrub import scrub_text
 
 _MOST_REASONS = 5
+_LARGE = 500_000
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def prepare(contest: Contest, upload: Upload) -> Prepared:
             if not (upload.admitted or submissions.is_original(tx.db, sha256(upload.data).hexdigest())):
                 admit(tx, upload, _existing_team(tx, upload), board, received_at)
         member = stored_teams.membership(tx.db, upload.sender.id) if isinstance(upload.sender, Member) else None
-    return Prepared(upload, received_at, examine(tx.rules, tx.state.salt, upload, member.answers if member else {}))
+    work = partial(examine, tx.rules, tx.state.salt, upload, member.answers if member else {})
+    return Prepared(upload, received_at, aside(work) if contest.serving and len(upload.data) > _LARGE else work())
 
 
 def record(tx: Transaction, prepared: Prepared) -> Receipt:

@@ -144,7 +144,10 @@ def original(db: Connection, sha256: str) -> bytes:
 
 def keep_rows(db: Connection, submission: int, rows: Rows) -> None:
     """Store a submission's judged rows."""
-    queries.insert(db, judged_rows, {"submission_id": submission, "data": to_json(rows)})
+    # A field at a time, since one call for a large file would hold up every other thread.
+    fields = b",".join(to_json(name) + b":" + to_json(values) for name, values in rows.fields.items())
+    data = to_json(rows, exclude={"fields"})[:-1] + b',"fields":{' + fields + b"}}"
+    queries.insert(db, judged_rows, {"submission_id": submission, "data": data})
 
 
 def forget_rows(db: Connection, submission: int) -> None:

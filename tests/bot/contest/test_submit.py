@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -207,3 +208,11 @@ def test_an_alert_names_the_baseline_and_the_settings_that_differ(start):
     (alert,) = send(contest, RED, {"ms": 130, "gpu": "H100", "driver": "new"}).alerts
     assert alert.kind == "regression"
     assert all(part in alert.message for part in ("#3", "driver", "new"))
+
+
+def test_a_serving_process_has_large_files_read_aside_to_the_same_effect(start):
+    contest = replace(start(ASKS_FOR_GPU), serving=True)
+    padding = b"\n" * 600_000
+    assert send(contest, RED, result(10) + padding, ask=True).questions[0].field == "gpu"
+    assert send(contest, RED, result({"sec": 1}) + padding).problems == send(contest, RED, {"sec": 1}).problems
+    assert send(contest, RED, result({"ms": 10, "gpu": "t4"}) + padding).placings[0].cohort == {"gpu": "T4"}

@@ -1,0 +1,92 @@
+"""Made-up rows, and events that are full of them."""
+
+import json
+import random
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+from bot.contest import team_names
+from bot.contest.contest import Contest
+from bot.contest.entering import compete, mark
+from bot.contest.filing import file_verdict
+from bot.contest.opening import open_event
+from bot.contest.submit import prepare, store_submission
+from bot.contest.tally import Tallies
+from bot.contest.uploads import Upload
+
+TEAMS = 1_000
+ROWS_EACH = 10
+BOARD = """
+[event]
+name = "Rush"
+
+[boards.main]
+metric = "ms"
+better = "lower"
+unit = "ms"
+cohort = ["gpu"]
+case = ["size"]
+gates = ["accuracy >= 0.5"]
+"""
+
+
+def made_up_rows(dice: random.Random, count: int, level: float = 100, cases: int | None = None) -> list[dict[str, Any]]:
+    """Make up one run's rows, with 20 fields: 7 short texts, 8 floats, 4 integers and a boolean."""
+    return [
+        {
+            "gpu": "H100",
+            **{f"setting_{field}": f"choice-{dice.randrange(20)}" for field in range(6)},
+            "ms": level * (1 + size) * dice.gauss(1, 0.01),
+            "accuracy": dice.uniform(0.8, 0.9),
+            **{f"measure_{field}": dice.random() for field in range(6)},
+            "size": size,
+            **{f"count_{field}": dice.randrange(10_000) for field in range(3)},
+            "warm": dice.random() < 0.5,
+        }
+        for size in (row % (cases or count) for row in range(count))
+    ]
+
+
+def as_lines(rows: list[dict[str, Any]]) -> bytes:
+    """Write rows as JSON Lines."""
+    return "".join(json.dumps(row) + "\n" for row in rows).encode()
+
+
+def one_result(dice: random.Random, team: int, rows: int = ROWS_EACH) -> Upload:
+    """Make up a team's next file."""
+    return Upload(as_lines(made_up_rows(dice, rows, 100 + team / 10)), f"team-{team}", "main")
+
+
+def new_event(folder: Path, more: str = "") -> Path:
+    """Write an event's rules."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "event.toml").write_text(BOARD + more)
+    return folder
+
+
+def fill(contest: Contest, submissions: int, rows: int = ROWS_EACH, seed: int = 0) -> None:
+    """Store results from all teams in turn, as `submit` would but without wording a receipt for each."""
+    dice, tallies = random.Random(seed), Tallies()
+    with contest.writing() as tx:
+        for number in range(submissions):
+            prepared = prepare(contest, one_result(dice, number % TEAMS, rows))
+            team = team_names.named_or_new(tx, str(prepared.upload.sender))
+            submission = store_submission(tx, prepared, team, f"{dice.getrandbits(256):064x}", late=False)
+            filed = file_verdict(tx, submission, prepared.examined.verdict)
+            compete(tx, team, filed, tallies)
+            mark(tx, submission, filed)
+        for tally in tallies.values():
+            tally.save()
+
+
+def million_rows(folder: Path, kept: Path, more: str = "") -> Path:
+    """Copy the event with 1,000,000 rows in 100,000 submissions, making it first if need be."""
+    if not (kept / "million").exists():
+        print("Making the million-row event, which takes some minutes.", file=sys.stderr)
+        shutil.rmtree(kept / "making", ignore_errors=True)
+        with open_event(new_event(kept / "making")) as contest:
+            fill(contest, 100_000)
+        (kept / "making").rename(kept / "million")
+    return new_event(shutil.copytree(kept / "million", folder), more)
