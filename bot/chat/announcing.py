@@ -8,7 +8,7 @@ import discord
 
 from bot.chat.bulletins import announcement
 from bot.chat.client import Client
-from bot.chat.desk import NETWORK_TROUBLE
+from bot.chat.desk import DISCORD_TROUBLE, is_rejection
 from bot.chat.premises import Channel, open_channel
 from bot.contest import news
 from bot.contest.contest import Contest
@@ -18,7 +18,6 @@ from schemas.problems import UnavailableError
 log = logging.getLogger(__name__)
 
 _FOR_ORGANIZERS = ("organizers", "approval")
-_NEVER_TAKEN = (400, 413)
 _TRIES = 3
 _LOOK_BACK = 300
 
@@ -72,6 +71,4 @@ class Announcer:
 
 
 def _may_pass(error: Exception) -> bool:
-    if isinstance(error, discord.HTTPException):
-        return error.status not in _NEVER_TAKEN
-    return isinstance(error, (UnavailableError, *NETWORK_TROUBLE))
+    return isinstance(error, (UnavailableError, *DISCORD_TROUBLE)) and not is_rejection(error)

@@ -41,14 +41,13 @@ async def attend(contest: Contest, token: str, pace: Pace | None = None) -> None
 
 
 async def _stay(client: Client) -> None:
-    desk = client.desk
     duties: dict[str, Callable[[], Awaitable[None]]] = {
         "check of the server": Premises(client).step,
         "update of runs": RunUpdates(client).step,
         **{f"announcement of {kind} news": Announcer(client, kind).step for kind in news.PER_BULLETIN},
     }
     connection = asyncio.create_task(client.connect())
-    tasks = [asyncio.create_task(_repeat(client, name, step, desk.pace.rest)) for name, step in duties.items()]
+    tasks = [asyncio.create_task(_repeat(client, name, step)) for name, step in duties.items()]
     try:
         await asyncio.shield(connection)
     finally:
@@ -59,7 +58,7 @@ async def _stay(client: Client) -> None:
     raise UnavailableError.at("Discord", "It closed the connection.")
 
 
-async def _repeat(client: Client, name: str, step: Callable[[], Awaitable[None]], rest: float) -> None:
+async def _repeat(client: Client, name: str, step: Callable[[], Awaitable[None]]) -> None:
     """Take a duty's step again and again. A failure is logged once, however long it lasts."""
     await client.wait_until_ready()
     last_failure = None
@@ -71,6 +70,6 @@ async def _repeat(client: Client, name: str, step: Callable[[], Awaitable[None]]
                 expected = isinstance(error, (PodiumError, *DISCORD_TROUBLE))
                 log.warning("The %s failed, and is tried again: %r", name, error, exc_info=not expected)
             last_failure = repr(error)
-            await asyncio.sleep(rest)
+            await asyncio.sleep(client.desk.pace.rest)
         else:
             last_failure = None

@@ -15,10 +15,15 @@ from schemas.event import Event
 P = ParamSpec("P")
 T = TypeVar("T")
 
-NETWORK_TROUBLE = (aiohttp.ClientError, OSError)
+NETWORK_TROUBLE = (aiohttp.ClientError, ConnectionError, TimeoutError)
 DISCORD_TROUBLE = (discord.HTTPException, *NETWORK_TROUBLE)
 _MOST_PICTURES_WAITING = 20
 _TRIES = 3
+
+
+def is_rejection(error: BaseException) -> bool:
+    """Tell whether Discord objects to a message itself, so that sending it again can't help."""
+    return isinstance(error, discord.HTTPException) and error.status in (400, 413)
 
 
 @dataclass(frozen=True)

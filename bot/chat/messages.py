@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
+from types import SimpleNamespace
 from typing import Any
 
 import discord
@@ -43,7 +44,8 @@ class Message:
         for control in self.controls:
             view.add_item(control)
         view.stop()  # a click is routed by its id alone, so discord.py need keep nothing
-        users = [discord.Object(member) for member in self.pings]
+        # Discord's API describes ids as text, and discord.py sends them as they are given.
+        users: list[Any] = [SimpleNamespace(id=member) for member in self.pings]
         return {
             "content": self._content(attached=with_files),
             "view": view,

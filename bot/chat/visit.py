@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
-from bot.chat.desk import DISCORD_TROUBLE, Desk
+from bot.chat.desk import DISCORD_TROUBLE, Desk, is_rejection
 from bot.chat.markdown import MARKDOWN
 from bot.chat.messages import Message, attached
 from bot.contest.people import Member, Organizer, as_organizer
@@ -90,7 +90,7 @@ class Visit:
 
     async def fail(self, error: BaseException) -> None:
         """Tell the member, privately, why there is no answer. This is the door's one error handler."""
-        if isinstance(error, DISCORD_TROUBLE):
+        if isinstance(error, DISCORD_TROUBLE) and not is_rejection(error):
             log.warning("Discord did not take an answer: %r", error)
             return
         try:

@@ -45,8 +45,8 @@ class Fault:
     landed: bool
 
 
-def _json(body, status=200):
-    headers = {"Content-Type": "application/json", "Via": "1.1 standin"}  # discord.py needs exactly these
+def _json(body, status=200, more=None):
+    headers = {"Content-Type": "application/json", "Via": "1.1 standin"} | (more or {})  # discord.py needs just these
     return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
 
 
@@ -87,7 +87,20 @@ class Api:
         except Refusal as refusal:
             self.refusals[refusal.status] += 1
             return _json(refusal.body, refusal.status)
-        return web.Response(status=204) if answer is None else _json(answer)
+        return web.Response(status=204) if answer is None else _json(answer, more=self._bucket_headers(name, request))
+
+    def _bucket_headers(self, name, request):
+        if name != "post":
+            return {}
+        recent = self._recent[int(request.match_info["channel_id"])]
+        reset_after = max(0, recent[-1] + self._channel_window - time.monotonic())
+        told = {
+            "Bucket": name,
+            "Limit": _PER_CHANNEL,
+            "Remaining": _PER_CHANNEL - len(recent),
+            "Reset-After": reset_after,
+        }
+        return {f"X-RateLimit-{key}": str(value) for key, value in told.items()}
 
     @staticmethod
     async def _strike(fault, request):

@@ -108,7 +108,13 @@ def openapi_faults(method, path, body):
     """Validate a request's body. `path` is spelt as in the description."""
     if not (file := os.environ.get("DISCORD_OPENAPI")):
         return []
-    return [f"{error.json_path}: {error.message[:300]}" for error in _validator(file, method, path).iter_errors(body)]
+    return _validated(file, method, path, json.dumps(body))
+
+
+@cache
+def _validated(file, method, path, text):
+    errors = _validator(file, method, path).iter_errors(json.loads(text))
+    return [f"{error.json_path}: {error.message[:300]}" for error in errors]
 
 
 def with_text_ids(pairs):

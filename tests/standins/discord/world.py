@@ -130,7 +130,7 @@ def _pings(text, allowed):
     return pings
 
 
-@dataclass
+@dataclass(eq=False)
 class Call:
     """One interaction, and what the bot has made of it. Times are in seconds since it was sent."""
 

@@ -71,6 +71,14 @@ async def cancel(interaction: discord.Interaction, run: Number, why: Remark = ""
     await _show(visit, await visit.ask(runs.cancel, organizer, run, why))
 
 
+@app_commands.command()
+@app_commands.describe(run="Its number", why=WHY)
+async def retry(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
+    """Queue again a run that the runner itself failed, under its first time of receipt."""
+    visit, organizer = await organizing(interaction)
+    await _show(visit, await visit.ask(runs.retry, organizer, run, why))
+
+
 async def decided(visit: Visit, number: str, *, approved: bool) -> None:
     """Approve or reject a run by its button, and say in its message who did."""
     await visit.defer_update()
