@@ -49,6 +49,10 @@ class Upkeep:
         except PodiumError as error:
             self._failed(error)
             return None
+        except Exception:
+            log.exception("Publishing failed in Podium itself")
+            self._failed(PodiumError.at("", "Podium itself failed. Its log has the cause."))
+            return None
         self._wait = _FIRST_WAIT
         if published.changed:
             log.info("Published %s at %s", published.version, published.location)

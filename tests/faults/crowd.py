@@ -21,6 +21,7 @@ from tests.standins.discord.world import File
 
 MEMBERS = [Member(str(100 + number), f"team-{number}") for number in range(30)]
 _SENDERS = 3
+_LONGEST_PAUSE = 0.8
 _PATIENCE = 10
 _ADVICE = re.compile(r"(?i)try again|send it again")
 
@@ -40,8 +41,6 @@ class Crowd:
         self.results, self.counts, self.surprises = [], Counter(), []
         self.attachment = {}
         """How attachments arrive: the arguments of `File`."""
-        self.pause = 0.5
-        """The longest wait of a sender between two files."""
         self._stage, self._serial = stage, count()
         self._dice = [random.Random(f"{seed} {sender}") for sender in range(_SENDERS)]
         with stage.opened() as contest:
@@ -68,7 +67,7 @@ class Crowd:
         wait_for(lambda: self.counts[f"receipts by {door}"] > before, f"a receipt by {door}")
 
     def _keep_sending(self, dice, enough, failed):
-        while not enough.wait(dice.uniform(0, self.pause)):
+        while not enough.wait(dice.uniform(0, _LONGEST_PAUSE)):
             again = self.results and dice.random() < 0.1
             result = dice.choice(self.results) if again else self._new_result(dice)
             deadline = time.monotonic() + 120

@@ -19,6 +19,7 @@ class Play:
         self._supervise()
 
     def suffer(self, fault):
+        started = len(self.stage.servers)
         with self.crowd.submitting():
             fault(self)
             self._supervise()
@@ -28,6 +29,8 @@ class Play:
         checks.check_standings(self.stage, self.crowd.results)
         checks.check_logs(self.stage)
         self._watch.check()
+        if len(self.stage.servers) == started:  # after a kill, the next fault may as well find the dataset behind
+            self._watch.wait_until_current()
         assert not self.crowd.surprises, self.crowd.surprises
 
     def finish(self):

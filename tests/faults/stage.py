@@ -17,7 +17,7 @@ from tests.standins.discord.world import DISCORD_TABLE
 
 REPO = "example/faults"
 DUTIES = ["bot", "publisher", "schedule"]
-RULES = rules('cohort = ["cpu"]', more=f'[dataset]\nrepo = "{REPO}"\nevery = 1\n[limits]\nper_hour = 10000')
+RULES = rules('cohort = ["cpu"]', more=f'[dataset]\nrepo = "{REPO}"\nevery = 2\n[limits]\nper_hour = 10000')
 _LATE = "an interaction was acknowledged after"
 _DIRECT = build_opener(ProxyHandler({}))
 

@@ -22,8 +22,7 @@ SHORT_ON_SQLITE = [
 ]
 SHORT_ON_POSTGRESQL = [kills.kill_while_sending, outages.database_restart, outages.dropped_gateway, outages.hub_edited]
 AIMS = [
-    *[kills.kill_at_random, kills.kill_at_a_commit] * 3,
-    *[kills.kill_while_starting] * 2,
+    *[kills.kill_at_random, kills.kill_at_a_commit, kills.kill_while_starting] * 3,
     kills.kill_while_building,
     kills.kill_while_sending,
 ]
