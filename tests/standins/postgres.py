@@ -10,6 +10,8 @@ from pathlib import Path
 
 import psycopg
 
+_KEPT = 3
+
 
 def programs():
     """The folder with the server's programs, or None. Debian keeps them off the PATH."""
@@ -26,6 +28,7 @@ class PostgresServer:
             self.port = probe.getsockname()[1]
         self.options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={fsync}"
         self.numbers = itertools.count()
+        self.databases = []
 
     def __enter__(self):
         if self.user:
@@ -45,9 +48,13 @@ class PostgresServer:
         self.run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
     def new_database(self):
-        """Make an empty database, and return its URL."""
+        """Make an empty database, and return its URL. Only the newest few are kept."""
         name = f"event_{next(self.numbers)}"
+        self.databases.append(name)
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            # Each has 300 files. They are deleted at once while still in the page cache, but one by one from a disk.
+            if len(self.databases) > _KEPT:
+                connection.execute(f"DROP DATABASE {self.databases.pop(0)} WITH (FORCE)")
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
 
