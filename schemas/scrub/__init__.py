@@ -31,7 +31,7 @@ def scrub(document: Document, salt: str, text: str = "") -> Document:
     """
     hosts = Hosts(salt)
     tables = [_rewrite(table, lambda field, values: _clean(field, values, hosts)) for table in document.tables]
-    tables = [_rewrite(table, lambda _, values: _clean_recurring(values, hosts)) for table in tables]
+    tables = [_rewrite(table, lambda field, values: _clean_recurring(field, values, hosts)) for table in tables]
     warnings = [
         Problem(where=_clean_text(warning.where, hosts), message=_clean_text(warning.message, hosts))
         for warning in document.warnings
@@ -47,7 +47,7 @@ def scrub_text(text: str, salt: str = "") -> str:
 
 
 def _clean_text(text: str, hosts: Hosts) -> str:
-    return str(_clean_recurring(_clean("", [text], hosts), hosts)[0])
+    return str(_clean_recurring("", _clean("", [text], hosts), hosts)[0])
 
 
 def _rewrite(table: Table, rewrite: _Rewrite) -> Table:
@@ -90,10 +90,10 @@ def _clean(field: str, values: Sequence[Any], hosts: Hosts) -> Sequence[Any]:
     return _swap(values, changes)
 
 
-def _clean_recurring(values: Sequence[Any], hosts: Hosts) -> Sequence[Any]:
+def _clean_recurring(field: str, values: Sequence[Any], hosts: Hosts) -> Sequence[Any]:
     if not hosts.any_known or not hosts.may_recur("\n".join(texts := _texts(values))):
         return values
-    return _swap(values, {text: hosts.elsewhere(text) for text in texts})
+    return _swap(values, {text: hosts.elsewhere(field, text) for text in texts})
 
 
 def _texts(values: Sequence[Any]) -> list[str]:

@@ -10,8 +10,18 @@ REDACTED = "[redacted]"
 _SHAPES = {
     ("hf_", "api_org_"): r"[A-Za-z0-9]{30,}",
     ("hf_oauth_", "hf_jwt_"): r"[\w.-]{20,}",
-    ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "gsk_", "r8_", "npm_", "xai-", "pplx-"): r"[A-Za-z0-9]{20,}",
-    ("github_pat_", "glpat-", "nvapi-", "dckr_pat_", "wandb_v1_", "pypi-AgE", "AIza", "ya29."): r"[\w-]{20,}",
+    ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "gsk_", "r8_", "npm_", "xai-", "pplx-", "csk-"): r"[A-Za-z0-9]{20,}",
+    (
+        "github_pat_",
+        "glpat-",
+        "nvapi-",
+        "dckr_pat_",
+        "wandb_v1_",
+        "tgp_v1_",
+        "pypi-AgE",
+        "AIza",
+        "ya29.",
+    ): r"[\w-]{20,}",
     ("sk-proj-", "sk-ant-", "sk-or-", "sk-svcacct-", "sk-admin-", "sk_live_", "sk_test_"): r"[\w-]{16,}",
     ("sk-",): r"[A-Za-z0-9]{20,}",
     ("xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-"): r"[\w-]{10,}",
@@ -24,6 +34,7 @@ _DISCORD = r"(?<![\w-])[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}"
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|\Z)"
 _WEBHOOK = r"(?:discord(?:app)?\.com/api/webhooks|hooks\.slack\.com/services)/(?P<secret>[\w/-]{16,})"
 _IN_URL = r"://(?P<secret>[^\s/:@\"']*+:[^\s/\"']{1,500}|[\w-]{20,}+)@(?=[\w\[])"
+_CURL_LOGIN = r"\bcurl (?:[^\n]{0,200}? )?(?:-u|--user) [\"']?(?P<secret>[^\s:\"']++:[^\s\"']++)"
 
 _ENDINGS = ("token", "key", "secret", "password", "passwd", "authorization", "credentials", "sig", "signature")
 _NAMED = rf"""(?xi)
@@ -35,7 +46,8 @@ _NAMED = rf"""(?xi)
 """
 
 _SECRET_NAME = re.compile(
-    r"(?:^|_)(?:(?:api|access|secret|private|auth|license|subscription|wandb|openai|hf)_?key"
+    r"(?:^|_)(?:(?:api|access|secret|private|auth|license|subscription|account"
+    r"|wandb|openai|anthropic|azure|gemini|groq|together|kaggle|hf)_?key"
     r"|(?:hf|hub|huggingface|api|access|auth|bearer|refresh|session|github|gh|gitlab|discord|bot|slack|podium)_?token"
     r"|secret|password|passwd|authorization|credentials|amz_signature)$"
 )
@@ -43,7 +55,10 @@ _SECRET_NAME = re.compile(
 _DOUBTFUL_NAME = re.compile(r"(?:^|_)token$|^sig$")
 _MODEL_TOKEN = re.compile(r"(?:^|_)(?:per|first|second|last|next|inter|output|input|stop|start|end|[be]os|pad)_token$")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?![\d.]++[A-Za-z/]{1,6}$)[\w.~+/=-]{8,}|[A-Za-z_-]{24,}")
-_STAND_IN = re.compile(r"(?i)|none|null|true|false|empty|n/a|-|\*+|x+|<.*>|\$\{?\w+\}?|\[(?:redacted|email)\].*")
+_STAND_IN = re.compile(
+    r"(?i)|none|null|true|false|empty|n/a|-|\*+|x+|<.*>|\[(?:redacted|email)\].*"
+    r"|\$\{?\w+\}?|os\.(?:environ|getenv).*|\w*api_key|`.*"  # code that names where the real one is kept
+)
 
 
 def names_secret(name: str) -> bool:
@@ -84,6 +99,7 @@ RULES = (
     Rule(re.compile(r"\.[\w-]{6}\."), re.compile(_DISCORD), _redact),
     Rule(("hooks",), re.compile(_WEBHOOK), _redact),
     Rule(("@",), re.compile(_IN_URL), _redact),
+    Rule(("curl ",), re.compile(_CURL_LOGIN), _redact),
     Rule(("bearer ",), re.compile(r"\b[Bb]earer (?P<secret>(?=[A-Za-z_-]{0,99}\d)[\w.~+/=-]{8,})"), _redact),
     Rule(_ENDINGS, re.compile(_NAMED), _redact_named),
 )

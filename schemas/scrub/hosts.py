@@ -32,6 +32,11 @@ _ASSIGNED = rf"""(?xi)
     ["']? (?P<host>(?>{_NAME})) (?!://)
 """
 _BARE_NAME = rf"(?i)(?<![\w.-])(?P<host>[a-z0-9]++-[\w.-]{{1,200}}\.(?:{_DOMAINS}))(?![\w-]|\.\w)"
+# What Windows, EC2 and macOS call a machine that nobody has named.
+_STOCK_NAME = r"""(?x)
+    (?<![\w-]) (?P<host> (?:DESKTOP|LAPTOP)-(?=[A-Z]{0,7}\d)[A-Z0-9]{7,8} | ip(?:-\d{1,3}){4}
+                       | [A-Z][a-z]{1,30}s-(?:MacBook-(?:Pro|Air)|MBP|iMac) ) (?![\w-])
+"""
 # Libraries have versions such as 10.2.0.19, so a word that announces one is passed over with its number.
 _VERSIONED = r"version|driver|tensorrt|trt|cuda|cudnn|curand|framework|software"
 _ADDRESS = rf"""(?xi)
@@ -45,6 +50,7 @@ _MAYBE_HOST_FIELD = re.compile(
     r"(?:^|(?:^|_)(?:server|client|remote|build|bench|worker|master|ssh|db|api)_)(?:hosts?|node|ip|ip_address|addr)$"
 )
 _SERVICE_FIELD = re.compile(r"(?:^|_)(?:urls?|endpoints?|server|address|telemetry)$")
+_PRODUCT_FIELD = re.compile(r"(?:^|_)(?:model|[cg]pu|accelerator|backends?)(?:_(?:name|type|info|id))?$")
 _HOST_AND_PORT = re.compile(rf"(?:[\w.-]{{1,32}}@)?(?P<host>{_NAME})(?P<port>:\d{{2,5}}(?:/.*)?)?")
 
 PSEUDONYM = re.compile(r"host-[0-9a-f]{8}")
@@ -80,6 +86,9 @@ class Hosts:
             Rule(_URL_HINT, re.compile(_URL), self._replace_in_url),
             Rule(("host", "addr", "linux ", "url", "endpoint", "server"), re.compile(_ASSIGNED), self._replace),
             Rule(tuple(f".{end}" for end in _PRIVATE_DOMAINS + _RENTED_DOMAINS), re.compile(_BARE_NAME), self._replace),
+            Rule(
+                ("desktop-", "laptop-", "ip-", "s-macbook", "s-mbp", "s-imac"), re.compile(_STOCK_NAME), self._replace
+            ),
         ]
         return rules if re.search(_VERSIONED, field, re.IGNORECASE) else [*rules, self._addresses]
 
@@ -104,12 +113,18 @@ class Hosts:
             return not self._lengths.keys().isdisjoint(_LABEL.findall(text))
         return any(name in text for name in self._known)
 
-    def elsewhere(self, text: str) -> str:
+    def elsewhere(self, field: str, text: str) -> str:
         """Replace the hosts that were met before, wherever they stand as a name of their own."""
         pieces, done = [], 0
+        # Machines are named after what they are or run: the host `spark` is not in the GPU `DGX spark`.
+        keeps_words = _PRODUCT_FIELD.search(snake(field))
         for label in _LABEL.finditer(text):
             start = label.start()
-            if start >= done and (name := self._known_at(text, start, label[0])):
+            if (
+                start >= done
+                and (name := self._known_at(text, start, label[0]))
+                and not (keeps_words and name.isalpha())
+            ):
                 pieces += [text[done:start], self._known[name]]
                 done = start + len(name)
         return "".join([*pieces, text[done:]])

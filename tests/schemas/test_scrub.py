@@ -30,6 +30,10 @@ CHANGED = {
     f"-H 'Authorization: Bearer {KEY}'": "-H 'Authorization: Bearer [redacted]'",
     f"eos_token=end,token={KEY},dtype=half": "eos_token=end,token=[redacted],dtype=half",
     f"my key WANDB_API_KEY={KEY}": "my key WANDB_API_KEY=[redacted]",
+    "curl -s -u red:letmein https://example.org": "curl -s -u [redacted] https://example.org",
+    f"TOGETHER_KEY={KEY} AccountKey={KEY}": "TOGETHER_KEY=[redacted] AccountKey=[redacted]",
+    "/mnt/c/Users/Red Team/a.gguf /data/users/red/b": "~/a.gguf ~/b",
+    "on ip-172-31-5-10, DESKTOP-AB12CD3 and Reds-MacBook-Pro": "on HOST, HOST and HOST",
     "password: hunter2": "password: [redacted]",
     "Authorization: Basic cmVkOnJlZA": "Authorization: Basic [redacted]",
     "https://red:p@ss@example.org/x": "https://[redacted]@example.org/x",
@@ -63,6 +67,9 @@ KEPT = [
     "api_key=None --api-key $OPENAI_API_KEY hf_token=True",
     "Set HF_TOKEN first, then revoke the token and make a new one.",
     "hf_hub_download sk-learn-random-forest-baseline task-0123456789abcdefghijklmn",
+    "Q4_K_M@llama.cpp resnet@v1.5.int llama@2.1.beta",
+    "api_key=os.environ.get(NAME), api_key=openai_api_key, set `EXA_API_KEY=` first",
+    "BenchmarkRoute/api/users/red-8",
     "BenchmarkRoute/home/cached-8",
     "67212c87" * 8,
 ]
@@ -154,6 +161,11 @@ def test_a_named_host_is_replaced_wherever_else_it_occurs():
 def test_a_host_named_after_hardware_or_a_model_leaves_those_alone(host, other):
     row = scrubbed({"host": host, "other": other})
     assert (masked(row["host"]), row["other"]) == ("HOST", other)
+
+
+def test_a_host_named_after_a_product_leaves_the_products_field_alone():
+    row = scrubbed({"hostname": "spark", "gpu_info": "DGX spark", "note": "ran on spark"})
+    assert (row["gpu_info"], masked(row["note"])) == ("DGX spark", "ran on HOST")
 
 
 def test_many_hosts_are_all_found_again():
