@@ -8,7 +8,10 @@ from schemas.labels import fold
 from schemas.problems import RefusedError, quoted
 from schemas.units import Unit, parse_unit
 
-_BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]\Z")
+_BRACKETED = re.compile(r"[(\[（](?:in )?([^()\[\]（）]{1,40})[)\]）]\Z")
+_DIRECTION = r"(?:lower|higher) is better"
+_REMARK = re.compile(rf"(?i)[ *†↑↓]{{1,4}}\Z|[,;] ?{_DIRECTION}| ?\((?:{_DIRECTION}|[↑↓])\)")
+_STATISTIC = re.compile(r"(?i)(?:[ _.]|, ?)(?:mean|avg|average|median|min|max|std|stddev|p\d+)(?=[)\]]?\Z)")
 # Units that convert to nothing, but that a header may carry. Other words in brackets, as in `Tok/s (server)`, name.
 _LABELS = frozenset(["°c", "°f", "x", "×", "v", "mv", "ma", "db", "$", "usd", "€", "eur", "count", "cycles", "points"])
 # Only these end a name as its unit: `latency_min` is a minimum, and `run_b` no size.
@@ -68,7 +71,7 @@ def find(name: str, fields: Collection[str], unit: str | None = None) -> str | N
         for field in fields:
             field_bare, field_unit = split_unit(field, unit)
             same_kind = not own_unit or not field_unit or own_unit.kind == field_unit.kind
-            if field_bare == bare and same_kind and not is_minimum(field, fields):
+            if fold(field_bare) == fold(bare) and same_kind and not is_minimum(field, fields):
                 matches.append(field)
     if len(matches) > 1:
         choices = " or ".join(map(quoted, matches[:5]))
@@ -86,16 +89,16 @@ def is_minimum(field: str, fields: Collection[str]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def split_unit(name: str, unit: str | None = None) -> tuple[object, Unit | None]:
-    """Split `Latency (s)` into what a match compares and its unit. Brackets that hold no unit stay in the name."""
-    name = name.strip()
-    found = _BRACKETED.search(name[-42:])
+def split_unit(name: str, unit: str | None = None) -> tuple[str, Unit | None]:
+    """Split `Latency (s)` into `Latency` and its unit. Brackets that hold no unit stay in the name."""
+    name = _REMARK.sub("", name.strip()).strip()
+    found = _BRACKETED.search(name[-45:])
     if found and found[1].strip():
         stated = parse_unit(found[1])
         is_boards = unit is not None and stated.kind == parse_unit(unit).kind
         if is_boards or stated.name in _LABELS or _has_known_part(stated):
-            return fold(name[: -len(found[0])]), stated
-    return fold(name), None
+            return name[: -len(found[0])].strip(), stated
+    return name, None
 
 
 def _has_known_part(unit: Unit) -> bool:
@@ -104,7 +107,8 @@ def _has_known_part(unit: Unit) -> bool:
 
 @lru_cache(maxsize=4096)
 def named_unit(name: str, unit: str | None = None) -> Unit | None:
-    """Return the unit that a name states: `latency (s)`, `Mean [ms]`, `p50_ms`, `Tok/s`, `tokens_per_second`."""
+    """Return the unit that a name states: `latency (s)`, `p50_ms`, `time_ms.p50`, `Tok/s`, `tokens_per_second`."""
+    name = _STATISTIC.sub("", _REMARK.sub("", name.strip()))
     if bracketed := split_unit(name, unit)[1]:
         return bracketed
     *_, before_that, before, last = ["", "", *re.split(r"[\s_.-]+", name.strip().casefold())]

@@ -14,10 +14,12 @@ from schemas.formats.limits import check, check_lines
 from schemas.problems import Problem
 
 _ONE_COLUMN = "\x1f"
-_SEPARATORS = ("\t", ";", ",", "|", _ONE_COLUMN)
+_SEPARATORS = ("\t", ";", ",", "|", "，", _ONE_COLUMN)
 _ANY_SEPARATOR = re.compile(r'[\t;,|"]')
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.MULTILINE)
 _GAP = re.compile(r"(?<=\S)  ++(?=\S)")
+_UNDERLINE = re.compile(r"^[ ]*+[-=]{3}[-= ]*+$", re.MULTILINE)
+_ABOVE_ROW_NUMBERS = re.compile(r"^  ++(?=\S.*\n0  )", re.MULTILINE)  # of a printed data frame
 _HEAD_CHARACTERS = 64_000
 _HEAD_LINES = 1_000
 _HEAD_ROWS = 50
@@ -41,6 +43,7 @@ def find_csv(text: str, limits: Limits) -> FoundCsv:
     separator = hint[1] if hint and hint[1] in _SEPARATORS else max(_SEPARATORS, key=lambda each: _fit(head, each))
     check_lines(text, separator, limits)
     if separator == _ONE_COLUMN and _is_aligned(head):
+        text = _ABOVE_ROW_NUMBERS.sub("\t", _UNDERLINE.sub("", text))
         text, cuts = _GAP.subn("\t", text, count=limits.cells + 1)
         separator = "\t"
         check(cuts, limits.cells, "cells")
@@ -71,9 +74,9 @@ def _fit(head: str, separator: str) -> int:
 
 
 def _is_aligned(head: str) -> bool:
-    """Tell whether runs of spaces cut every line into the same number of cells."""
-    gaps = {len(_GAP.findall(line)) for line in head.split("\n")[:_HEAD_ROWS] if line.strip()}
-    return len(gaps) == 1 and gaps != {0}
+    """Tell whether runs of spaces cut most lines into the same number of cells."""
+    gaps = [len(_GAP.findall(line)) for line in head.split("\n")[:_HEAD_ROWS] if line.strip()]
+    return any(2 * lines > len(gaps) for count, lines in Counter(gaps).items() if count)
 
 
 def _with_line_ends_in_cells(text: str, separator: str) -> FoundCsv:

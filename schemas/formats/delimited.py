@@ -4,6 +4,7 @@ from functools import partial
 
 from schemas.formats.columns import settle_decimal
 from schemas.formats.layout import find_grids
+from schemas.formats.markdown_text import plain_text
 from schemas.formats.source import Format, Source
 from schemas.formats.tidying import tidy_tables
 from schemas.problems import RefusedError
@@ -22,7 +23,9 @@ def _read(source: Source) -> list[Table]:
         advice = 'A comma in a number or a text splits its cell: write 12.5 for 12,5, or put "quotes" around the cell.'
     else:
         advice = 'Name every column, and put "quotes" around a cell that holds the separator.'
-    grids = find_grids(source, "", found.rows, found.lines, "line")
+    # Bars are a Markdown table without its rule.
+    rows = [list(map(plain_text, row)) for row in found.rows] if found.separator == "|" else found.rows
+    grids = find_grids(source, "", rows, found.lines, "line")
     return tidy_tables(source, grids, advice, partial(settle_decimal, semicolons=found.separator == ";"))
 
 

@@ -22,9 +22,10 @@ _NEXT_ON_THE_LINE = re.compile(rf"[ \t,]*+{_OPENING}")
 _FRAGMENT = re.compile(r'(?:": ?(?:.*[,\[{}])?|^\s*[\]}],|[ :=]\[)$')
 _FRAGMENT_AFTER = re.compile(r"[\s,]*+[\]}]")
 _STRAY_LINE = re.compile(r"^[ \t,]*+(?!#|//)\S", re.MULTILINE)
-_UNSAFE_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
+_UNSAFE_ESCAPE = re.compile(r"\\u(?:0000|001[bB]|[dD][89a-fA-F])")
+_INVISIBLE_ESCAPE = re.compile(r"\\u(?:0000|001[bB]\[[0-9;]*+m)")
 _LONE_ESCAPE = re.compile(
-    r"\\u(?:0000|d[89ab][0-9a-f]{2}(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f][0-9a-f]{2})", re.IGNORECASE
+    r"\\u(?:d[89ab][0-9a-f]{2}(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f][0-9a-f]{2})", re.IGNORECASE
 )
 _TRAILING_ZERO = re.compile(r"\.[0-9]{1,3}0[,}\]\s]")
 _VALUES_FOR_A_CONTAINER = 5
@@ -77,11 +78,12 @@ def find_json(text: str, limits: Limits) -> FoundJson:
 
 
 def without_unsafe_escapes(text: str) -> str:
-    """Replace the JSON escapes for NUL and for half a character, which neither UTF-8 nor PostgreSQL can hold."""
+    """Drop escaped NULs and colour codes, and replace half a character, which neither UTF-8 nor PostgreSQL can hold."""
     if not _UNSAFE_ESCAPE.search(text):
         return text
     # An escaped backslash starts no escape, so it stands aside as a NUL, which the text never has.
-    return _LONE_ESCAPE.sub("\ufffd", text.replace("\\\\", "\0")).replace("\0", "\\\\")
+    text = _INVISIBLE_ESCAPE.sub("", text.replace("\\\\", "\0"))
+    return _LONE_ESCAPE.sub("\ufffd", text).replace("\0", "\\\\")
 
 
 def _follows_a_fragment(text: str, first: re.Match[str]) -> bool:

@@ -1,5 +1,6 @@
 """Finds the tables in a sheet as people lay it out: titles above, gaps within, and further tables below."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
@@ -7,11 +8,13 @@ from typing import NamedTuple
 
 from schemas.cells import is_blank, is_quantity
 from schemas.formats.grids import Grid
+from schemas.formats.headings import joined_heading
 from schemas.formats.limits import MOST_TABLES, check
 from schemas.formats.source import Source
 
 _HEAD_ROWS = 500
 _HEAD_CELLS = 20_000
+_ROUGH_NUMBER = re.compile(r"\W{0,3}\d")  # such as ~12, <1 or 1m30s
 
 
 class _Fit(NamedTuple):
@@ -30,6 +33,10 @@ def find_grids(source: Source, name: str, rows: list[list[str]], places: Sequenc
     if not rows:
         return []
     first = _header_index(rows, places)
+    for lower in (first, first + 1):
+        if 0 < lower < len(rows) - 1 and (heading := joined_heading(*rows[lower - 1 : lower + 2])):
+            first, rows[lower] = lower, heading
+            break
     grids: list[Grid] = []
     for start, end in _sections(rows, places, first):
         check(len(grids), MOST_TABLES, "tables")
@@ -89,7 +96,8 @@ def _header_index(rows: list[list[str]], places: Sequence[int]) -> int:
     best, best_fit = wide[0], _Fit(0, 0)
     for index in wide:
         row = head[index]
-        fit = _Fit(count_words(row, numeric), filled(list(set(row))))
+        names = ["" if _ROUGH_NUMBER.match(cell) else cell for cell in row]
+        fit = _Fit(count_words(names, numeric), filled(list(set(row))))
         numbers = sum(is_quantity(row[each]) for each in numeric if each < len(row))
         if best_fit.words and numbers >= max(fit.words, 1):
             break

@@ -25,6 +25,7 @@ _TAG = re.compile(
     r"<sup>[^<]*+</sup>|</?(?:b|strong|i|em|u|code|span|a|sub|mark|ins)(?: [^<>]*+)?>|(<br ?/?>)", re.IGNORECASE
 )
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}+|`)(?=\S)([^*`]++)(?<=\S)\1(?![\w*])")
+_CODE = re.compile(r"`([^`]++)`")
 _UNDERLINED = re.compile(r"\A(_{1,2})([^_](?:.*[^_])?)\1\Z")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{1,8};")
@@ -59,7 +60,7 @@ def find_markdown(text: str, limits: Limits) -> list[Grid]:
             check(len(grids), MOST_TABLES, "tables")
             continue
         if line.startswith("#") and len(line) <= _LONGEST_TITLE:
-            title = _plain(line.strip("# "))
+            title = plain_text(line.strip("# "))
         index += 1
     return grids
 
@@ -108,13 +109,15 @@ def _cells(line: str) -> list[str]:
     if not inner.endswith("\\|"):
         inner = inner.removesuffix("|")
     cells = list(map(str.strip, _PIPE.split(inner) if "\\" in inner else inner.split("|")))
-    return list(map(_plain, cells)) if _HAS_MARKUP.search(inner) else cells
+    return list(map(plain_text, cells)) if _HAS_MARKUP.search(inner) else cells
 
 
-def _plain(cell: str) -> str:
+def plain_text(cell: str) -> str:
     """Return what a reader of the rendered cell would see. Struck-out text keeps its tildes: it is no result."""
     if not _HAS_MARKUP.search(cell):
         return cell
+    if code := _CODE.fullmatch(cell):
+        return code[1].replace("\\|", "|").strip()
     cell = _TAG.sub(lambda tag: " " if tag[1] else "", _LINK.sub(r"\1", cell))
     if cell.count("**") == 2:
         cell = cell.replace("**", "")

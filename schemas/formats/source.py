@@ -10,7 +10,7 @@ from schemas.formats.csv_text import FoundCsv, find_csv
 from schemas.formats.grids import Grid
 from schemas.formats.json_text import FoundJson, find_json
 from schemas.formats.markdown_text import find_markdown
-from schemas.formats.text import LEGACY_ENCODING, as_displayed, decode
+from schemas.formats.text import LEGACY_ENCODINGS, as_displayed, decode
 from schemas.problems import Problem
 from schemas.tables import Table
 
@@ -30,10 +30,8 @@ class Source:
     def text(self) -> str:
         """The text, with plain line ends and without colour codes or code fences. Lines keep their numbers."""
         text, encoding = decode(self.data)
-        if encoding == LEGACY_ENCODING:
-            self.warn(
-                "", "The file is not UTF-8, and was read as Windows-1252. If a name looks wrong, save it as UTF-8."
-            )
+        if name := LEGACY_ENCODINGS.get(encoding):
+            self.warn("", f"The file is not UTF-8, and was read as {name}. If a name looks wrong, save it as UTF-8.")
         return as_displayed(text, self.limits)
 
     @cached_property

@@ -6,9 +6,9 @@ import re
 from schemas.event import Limits
 from schemas.formats.limits import check
 
-LEGACY_ENCODING = "cp1252"
-# Left to choose among all code pages, the detector reads a short table with one µ in it as Urdu.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", LEGACY_ENCODING)
+LEGACY_ENCODINGS = {"cp1252": "Windows-1252", "cp1251": "Windows-1251", "gb18030": "GB 18030", "cp932": "Shift JIS"}
+# With further code pages to choose from, the detector reads a short table with a µ in it as Korean or Urdu.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *LEGACY_ENCODINGS)
 _TERMINAL_BYTES = bytes.maketrans(b"\a\b\x1a\x1b\x1e", b"     ")
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\(B)")
 _FENCE = re.compile(r"```(?:(?<![^\n]```)`*+(?:[\w+-]{1,12}+(?= ?$)|jsonl?(?= ?[\[{]))?|$)", re.MULTILINE)
@@ -17,13 +17,13 @@ _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ．]")
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if _FULL_WIDTH.match(chr(code))}
 
 
-def decode(data: bytes) -> tuple[str, str | None]:
+def decode(data: bytes) -> tuple[str, str]:
     """Return a file's text and the name of its encoding. A binary file has neither."""
     import chardet
 
     sample = data.translate(_TERMINAL_BYTES)  # colour codes would pass for binary data
     name = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]
-    return (data.decode(name, errors="replace"), codecs.lookup(name).name) if name else ("", None)
+    return (data.decode(name, errors="replace"), codecs.lookup(name).name) if name else ("", "")
 
 
 def as_displayed(text: str, limits: Limits) -> str:

@@ -13,7 +13,10 @@ from schemas.formats.source import Source
 from schemas.problems import Problem, RefusedError
 from schemas.tables import Table
 
-_SUMMARY = re.compile(r"(?:grand )?totals?|sum|average|avg|mean", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(?i)(?:(?:grand )?totals?|sum|average|avg\.?|(?:geo(?:metric)? ?)?mean|summe|gesamt|итого|合[计計]|总计|平均)"
+    r"(?: \(.*\))?"
+)
 _COMMENT = ("# ", "##", "//")
 
 

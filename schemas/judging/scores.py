@@ -10,6 +10,11 @@ from schemas.problems import Problem, quoted
 from schemas.ranking import rounded
 from schemas.units import Unit
 
+_FRACTIONS = (
+    "This board is in %, and no score is above 1, so 0.8 counts as 0.8%. A spreadsheet's cell that shows 80% holds "
+    "0.8. If you mean fractions, write them as percentages, or send the sheet as CSV."
+)
+
 
 @dataclass
 class Scores:
@@ -37,6 +42,8 @@ def read_scores(sheet: Sheet) -> Scores:
     for row in [row for row, value in enumerate(values) if value is None or not 0 < value < math.inf]:
         if row not in scores.failed:
             _check(sheet, scores, row, plan.unit or quantities.stated[row])
+    if plan.unit_name == "%" and not sheet.metric.reading.units and 0 < max(filter(None, values), default=0) <= 1:
+        sheet.metric.warn(_FRACTIONS)
     return scores
 
 

@@ -61,8 +61,8 @@ def _telemetry(gpus: _Gpus) -> tuple[dict[str, Any], _Metrics]:
             reading["unit"] = metric.get("unit")
             for statistic, value in without(metric, *_LABELS).items():
                 reading.setdefault(statistic, []).append(value)
-    names = sorted({str(name) for name, _ in gpus.values()})
-    return ({"gpu_name": ", ".join(names), "gpu_count": len(gpus)} if gpus else {}), readings
+    names = sorted({str(name) for name, _ in gpus.values() if name})
+    return ({"gpu_name": ", ".join(names) or None, "gpu_count": len(gpus)} if gpus else {}), readings
 
 
 def _json_metrics(record: dict[str, Any]) -> _Metrics:
@@ -124,12 +124,15 @@ def _from_csv(source: Source) -> Iterator[Result]:
                 runs.append((line, {}, {}))
             _, metrics, gpus = runs[-1]
             if grid.header[0] != "Metric" or "GPU" in row:
-                if "GPU_Name" not in row:
+                if "GPU_Name" not in row and "GPU" not in row:
                     continue
-                metrics = gpus.setdefault(str(row.get("GPU_UUID")), (row["GPU_Name"], {}))[1]
+                # genai-perf only numbers its GPUs.
+                metrics = gpus.setdefault(str(row.get("GPU_UUID", row.get("GPU"))), (row.get("GPU_Name"), {}))[1]
             if title := _TITLE.fullmatch(str(row["Metric"])):
                 columns = grid.header[grid.header.index("Metric") + 1 :]
-                metric = {"avg" if name == "Value" else name: number(row.get(name)) for name in columns}
+                metric = {
+                    "avg" if name == "Value" else name: number(row.get(name)) for name in columns if name != "GPU"
+                }
                 metrics[_json_name(title["name"])] = {"unit": title["unit"], **metric}
     for line, metrics, gpus in runs:
         hardware, readings = _telemetry(gpus)

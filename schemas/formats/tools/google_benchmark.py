@@ -81,7 +81,7 @@ def _from_json(source: Source) -> Iterator[Result]:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return cells[:4] == _CSV_HEADER and "error_occurred" in cells
+    return cells[:4] == _CSV_HEADER and "bytes_per_second" in cells
 
 
 def _from_csv(source: Source) -> Iterator[Result]:

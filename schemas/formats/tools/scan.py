@@ -58,7 +58,7 @@ def csv_grids(source: Source, is_header: IsHeader, shortest: int | None = None) 
             check(len(sections), MOST_TABLES, "tables")
         elif sections and len(filled) > 1:
             header, rows, places = sections[-1]
-            if len(filled) <= len(header) and len(cells) >= (shortest or len(header)):
+            if len(filled) <= len(header) and len(cells) >= min(shortest or len(header), len(header)):
                 rows.append(cells)
                 places.append(line)
             else:

@@ -17,6 +17,13 @@ SAME = {
     "empty rows": "\nmodel,ms\n\nred,12.5\n,\n  \nblue,1234.5\n\n",
     "a row of no units": CLEAN.replace("red", ",-\nred"),
     "aligned with spaces": "model      ms\nred      12.5\nblue   1234.5\n",
+    "aligned below a title": "Results\n\nmodel      ms\n-----  ------\nred      12.5\nblue   1234.5\n",
+    "a printed data frame": "  model      ms\n0   red    12.5\n1  blue  1234.5\n",
+    "full-width commas": CLEAN.replace(",", "，"),
+    "bars and bold": "| model | ms |\n| red | **12.5** |\n| blue | 1234.5 |\n",
+    "a title in the middle": ",Results,\nmodel,ms,\nred,12.5,\nblue,1234.5,\n",
+    "a counted total": CLEAN + "Total (2 runs),1247\n",
+    "a geometric mean": CLEAN + "Geomean,124.2\n",
     "margins": ",model,ms,\n,red,12.5,\n,blue,1234.5,\n",
     "row numbers": ",model,ms\n0,red,12.5\n1,blue,1234.5\n",
     "comments": "# made up\nmodel,ms\nred,12.5\n# warm, from here\nblue,1234.5\n",
@@ -79,6 +86,24 @@ def test_a_first_row_of_words_is_not_taken_for_the_header():
     assert table("model,ms\nred,did not load\nblue,13\n").columns["ms"] == ["did not load", 13]
 
 
+@pytest.mark.parametrize("cell", ["~12 ms", "<1", "1m30s", "12-13"])
+def test_a_first_row_with_a_rough_number_is_not_taken_for_the_header(cell):
+    assert table(f"model,ms\nred,{cell}\nblue,13\n").columns["model"] == ["red", "blue"]
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("model,Time (s),,Speed,\n,p50,p99,p50,p99", ["Time p50 (s)", "Time p99 (s)", "Speed p50", "Speed p99"]),
+        ("model,Time,,Speed,\n,1,8,1,8", ["Time 1", "Time 8", "Speed 1", "Speed 8"]),
+        (",Time (s),,Memory (GB),\nmodel,mean,max,idle,peak", ["mean (s)", "max (s)", "idle (GB)", "peak (GB)"]),
+        ("Exported,today (s),,,\nmodel,a,b,c,d", ["a", "b", "c", "d"]),
+    ],
+)
+def test_a_header_of_two_rows_is_joined(header, names):
+    assert rows(f"{header}\nred,5,6,7,9\n") == [dict(zip(["model", *names], ["red", 5, 6, 7, 9], strict=True))]
+
+
 def test_numbers_can_be_headings():
     assert rows("model,128,256\nred,1.5,2.5\n") == [{"model": "red", "128": 1.5, "256": 2.5}]
 
@@ -136,3 +161,13 @@ def test_a_legacy_encoding_is_read_and_named():
     content = "model;time\nred;12,5 µs\n".encode("cp1252")
     assert rows(content) == [{"model": "red", "time": "12,5 µs"}]
     assert "Windows-1252" in warnings(content)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "field", "name"),
+    [("gbk", "模型", "量化后"), ("cp932", "モデル", "量子化あり"), ("cp1251", "Модель", "базовая")],
+)
+def test_a_table_saved_by_windows_in_another_script_is_read(encoding, field, name):
+    content = f"{field},ms\n{name},12.5\n".encode(encoding)
+    assert rows(content) == [{field: name, "ms": 12.5}]
+    assert "not UTF-8" in warnings(content)

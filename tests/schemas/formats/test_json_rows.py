@@ -128,4 +128,8 @@ def test_quoted_numbers_settle_the_decimal_mark():
 
 
 def test_text_has_no_nul_and_no_half_character():
-    assert rows(r'{"a\u0000": "\ud83d \ud83d\ude00 \\u0000 ```"}') == [{"a\ufffd": "\ufffd 😀 \\u0000 ```"}]
+    assert rows(r'{"a\u0000": "\ud83d \ud83d\ude00 \\u0000 ```"}') == [{"a": "\ufffd 😀 \\u0000 ```"}]
+
+
+def test_escaped_colour_codes_and_padding_make_no_other_name():
+    assert rows(r'{"gpu": "\u001b[32mT4\u001b[0m\u0000"}') == [{"gpu": "T4"}]

@@ -63,3 +63,8 @@ def test_a_broken_snippet_of_json_does_not_stop_a_report():
     content = f'```json\n{{"seed": ...}}\n```\n{CLEAN}'
     assert rows(content) == ROWS
     assert "line 2" in warnings(content)
+
+
+def test_code_in_a_cell_is_kept_as_it_is():
+    content = "| command | ms |\n|--|--|\n| `grep '\\.*a*' \\| wc` | 1 |\n"
+    assert rows(content) == [{"command": "grep '\\.*a*' | wc", "ms": 1}]

@@ -22,7 +22,7 @@ def test_columns_keep_their_types_and_are_flattened_as_json_is():
     }
     assert rows(parquet_file(columns)) == [
         {
-            "release": "4.10\ufffd",
+            "release": "4.10",
             "gpu.name": "T4",
             "runs.s": [1.5, 2.5],
             "env.seed": 1,

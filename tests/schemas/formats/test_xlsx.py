@@ -44,3 +44,14 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused():
 
 def test_a_workbook_that_was_cut_short_is_refused():
     assert "damaged, cut short" in refusal(workbook(S=LINES)[:-50])
+
+
+def test_merged_headings_name_the_columns_below_them():
+    def merge(sheet):
+        for cells in ("A1:A2", "B1:C1", "D1:E1"):
+            sheet.merge_cells(cells)
+
+    lines = [["model", "CPU (ms)", None, "GPU (ms)"], [None, "p50", "p99", "p50", "p99"], ["red", 4, 5, 1, 2]]
+    assert rows(workbook(merge, S=lines)) == [
+        {"model": "red", "CPU p50 (ms)": 4, "CPU p99 (ms)": 5, "GPU p50 (ms)": 1, "GPU p99 (ms)": 2}
+    ]

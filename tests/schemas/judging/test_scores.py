@@ -181,3 +181,9 @@ def test_a_run_that_its_tool_marks_as_failed_is_unranked_whatever_the_metric():
 def test_past_a_hundred_problems_the_rest_are_counted():
     problems = refusal([{"latency": "5 MB"}] * 250, unit="ms").splitlines()
     assert (len(problems), problems[-1]) == (101, "There are 150 more problems.")
+
+
+def test_fractions_on_a_board_in_percent_get_a_warning():
+    assert "0.8 counts as 0.8%" in warnings({"error": 0.05}, metric="error", unit="%")
+    assert not warnings({"error": "0.05%"}, metric="error", unit="%")
+    assert not warnings({"error": 5}, metric="error", unit="%")

@@ -266,3 +266,19 @@ def test_a_report_that_quotes_a_tool_keeps_its_own_table():
 )
 def test_a_persons_own_table_is_not_taken_for_a_tools(text):
     assert not read(text.encode()).from_tool
+
+
+def test_genai_perf_keeps_the_readings_of_its_numbered_gpus():
+    content = (
+        "Metric,avg,min,max,p99\nRequest Latency (ms),8.5,7.5,9.5,9.25\n\n"
+        "Metric,Value\nOutput Token Throughput (per sec),90.5\n\n"
+        "Metric,GPU,avg,min,max\nGPU Power Usage (W),gpu0,50.5,40,60\nGPU Power Usage (W),gpu1,55.5,41,61\n"
+    )
+    (row,) = read(content.encode()).tables[0].rows()
+    assert (row["value"], row["gpu_count"], row["telemetry.gpu_power_usage.avg"]) == (90.5, 2, [50.5, 55.5])
+
+
+def test_google_benchmark_csv_from_before_the_error_columns_is_read():
+    content = b'name,iterations,real_time,cpu_time,bytes_per_second,items_per_second,label\n"BM_Copy",90,4.5,4.25,,,\n'
+    (row,) = read(content).tables[0].rows()
+    assert (row["benchmark"], row["value"], row["unit"]) == ("BM_Copy", 4.5, "ns")
