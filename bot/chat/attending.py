@@ -9,12 +9,12 @@ import discord
 
 from bot.chat.announcing import Announcer
 from bot.chat.client import Client
-from bot.chat.desk import DISCORD_TROUBLE, Desk, Pace
+from bot.chat.desk import DISCORD_TROUBLE, Desk, Pace, is_expected
 from bot.chat.premises import Premises, invite_link
 from bot.chat.run_updates import RunUpdates
 from bot.contest import news
 from bot.contest.contest import Contest
-from schemas.problems import PodiumError, UnavailableError, UsageError
+from schemas.problems import UnavailableError, UsageError
 
 log = logging.getLogger(__name__)
 
@@ -67,8 +67,7 @@ async def _repeat(client: Client, name: str, step: Callable[[], Awaitable[None]]
             await step()
         except Exception as error:
             if repr(error) != last_failure:
-                expected = isinstance(error, (PodiumError, *DISCORD_TROUBLE))
-                log.warning("The %s failed, and is tried again: %r", name, error, exc_info=not expected)
+                log.warning("The %s failed, and is tried again: %r", name, error, exc_info=not is_expected(error))
             last_failure = repr(error)
             await asyncio.sleep(client.desk.pace.rest)
         else:

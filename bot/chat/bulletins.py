@@ -123,5 +123,6 @@ def _reveal(rules: Event, boards: list[Leaderboard]) -> Announcement:
         for ranking in (each for each in board.cohorts if each.epoch == board.epoch):
             lines.append(MARKDOWN.strong(clipped(heading(board.title, spell(ranking.cohort)), 2 * _LONGEST_NAME)))
             lines += _places([row for row in ranking.standings if row.rank <= _PODIUM], ranking.unit)
-    lines.append(small("≈ is too close to call against the place above. /rank has everyone."))
+    legend = "≈ is too close to call against the place above. " * any(line.endswith("≈") for line in lines)
+    lines.append(small(f"{legend}/rank has everyone."))
     return Announcement(Message(lines, [standings_button()]), partial(overview_chart, rules.event.name, boards))

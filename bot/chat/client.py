@@ -51,9 +51,13 @@ class Client(discord.Client):
             await visit.fail(UnavailableError.at("", "Podium is restarting, and did nothing. Try again in a moment."))
             return False
         if task := asyncio.current_task():
-            self._under_way.add(task)
-            task.add_done_callback(self._under_way.discard)
+            self.see_through(task)
         return True
+
+    def see_through(self, task: asyncio.Task[Any]) -> None:
+        """Count a task among those that a stop waits for."""
+        self._under_way.add(task)
+        task.add_done_callback(self._under_way.discard)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Route a button, a menu or a form by its id."""

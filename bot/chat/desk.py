@@ -11,6 +11,7 @@ import discord
 from bot.chat.intake import Intake
 from bot.contest.contest import Contest
 from schemas.event import Event
+from schemas.problems import PodiumError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -19,6 +20,11 @@ NETWORK_TROUBLE = (aiohttp.ClientError, ConnectionError, TimeoutError)
 DISCORD_TROUBLE = (discord.HTTPException, *NETWORK_TROUBLE)
 _MOST_PICTURES_WAITING = 20
 _TRIES = 3
+
+
+def is_expected(error: BaseException) -> bool:
+    """Tell whether a failure is no fault in Podium, so that its traceback would say nothing."""
+    return isinstance(error, (PodiumError, *DISCORD_TROUBLE))
 
 
 def is_rejection(error: BaseException) -> bool:

@@ -21,6 +21,9 @@ MOST_FRUITLESS = 15
 _MINUTE = timedelta(minutes=1)
 _SMALL_BYTES = 500_000
 _TRIES = 3
+_LAG_SECONDS = 0.02
+_YIELD_SECONDS = 0.1
+_MOST_YIELDS = 20
 
 
 class _Lane:
@@ -71,6 +74,7 @@ class Intake:
             raise _too_large(limits)
         lane = self._small if size <= _SMALL_BYTES else self._large
         async with lane.holding:
+            await _give_way()
             data = source if isinstance(source, bytes) else await self._download(source, limits)
             async with lane.reading:
                 yield data
@@ -94,6 +98,17 @@ class Intake:
                 if len(data) > limits.file_bytes:
                     raise _too_large(limits)
         return bytes(data)
+
+
+async def _give_way() -> None:
+    """Wait a while if the event loop lags. An acknowledgement has three seconds, and an answer fifteen minutes."""
+    loop = asyncio.get_running_loop()
+    for _ in range(_MOST_YIELDS):
+        started = loop.time()
+        await asyncio.sleep(0)
+        if loop.time() - started < _LAG_SECONDS:
+            return
+        await asyncio.sleep(_YIELD_SECONDS)
 
 
 def _too_large(limits: Limits) -> TooLargeError:

@@ -9,6 +9,7 @@ import discord
 
 from bot.chat.client import Client
 from bot.chat.controls import address, button
+from bot.chat.desk import is_expected
 from bot.chat.markdown import MARKDOWN
 from bot.chat.messages import Message, mention
 from bot.chat.results import standings_button
@@ -32,6 +33,7 @@ class RunUpdates:
     def __init__(self, client: Client) -> None:
         self._client, self._desk = client, client.desk
         self._queued: dict[int, Telling] = {}
+        self._busy: set[int] = set()
 
     async def step(self) -> None:
         """Tell of each run that has moved on, or moved up in the queue."""
@@ -39,14 +41,21 @@ class RunUpdates:
             async with asyncio.timeout(self._desk.pace.runs):
                 await self._desk.new_run.wait()
         self._desk.new_run.clear()
+        busy = set(self._busy)  # what is read about these may be told by the time that it arrives
         tellings = {each.run.run: each for each in [*await self._moved_up(), *await self._desk.ask(runs.untold)]}
-        if tellings:
-            rules = await self._desk.ask(Contest.rules)
-            told = await asyncio.gather(
-                *(self._tell(each, rules) for each in tellings.values()), return_exceptions=True
-            )
-            if failure := next(filter(None, told), None):
-                raise failure
+        for number in tellings.keys() - busy:
+            self._busy.add(number)
+            self._client.see_through(asyncio.create_task(self._try_telling(tellings[number])))
+
+    async def _try_telling(self, telling: Telling) -> None:
+        """Tell of one run, apart from the others, so that its trouble holds up nobody else's answer."""
+        number, rest = telling.run.run, 0.0
+        try:
+            await self._tell(telling, await self._desk.ask(Contest.rules))
+        except Exception as error:
+            log.warning("Run #%d could not be told of yet: %r", number, error, exc_info=not is_expected(error))
+            rest = self._desk.pace.rest
+        asyncio.get_running_loop().call_later(rest, self._busy.discard, number)
 
     async def _moved_up(self) -> list[Telling]:
         if not self._queued:

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -178,3 +179,12 @@ async def test_an_unexpected_error_shows_a_reference_that_is_in_the_log(play, di
     assert (reference in caplog.text, "not-a-number" in call.text) == (True, False)
     caplog.clear()
     assert "out of date" in (await discord.press(RED, with_button("retired"), "Go")).text
+
+
+async def test_every_command_is_documented_with_its_options(play, discord):
+    await play()
+    docs = Path(__file__).parents[3] / "docs"
+    organizers, participants = ((docs / name).read_text(encoding="utf-8") for name in ("discord.md", "participants.md"))
+    for path, options in every_command(discord):
+        usage = " ".join([path, *(each["name"] if each["required"] else f"[{each['name']}]" for each in options)])
+        assert f"`/{usage}`" in organizers if path.startswith("organize") else f"`/{path}" in participants, usage

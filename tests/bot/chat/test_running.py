@@ -71,6 +71,16 @@ async def test_a_result_goes_to_the_announcement_channel_if_its_own_is_shut(play
     assert await until(lambda: [each.pings for each in discord.public(ANNOUNCE) if "Run #1" in each.text]) == [{RED.id}]
 
 
+async def test_trouble_with_one_runs_message_holds_up_no_other(play, discord):
+    await play(on_github())
+    discord.fail("edit", 1.5)
+    stuck = discord.command(RED, "run", file=ENTRY)
+    await until(lambda: discord.requests["edit"])
+    assert "Run #2" in (await discord.command(GREEN, "run", file=ENTRY)).text
+    assert stuck.answered_after is None
+    assert "Run #1" in (await stuck).text
+
+
 async def test_a_practice_run_stays_private(play, discord):
     contest = await play(on_github())
     call = await discord.command(RED, "run", file=ENTRY, practice=True)

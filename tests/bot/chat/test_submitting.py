@@ -193,6 +193,15 @@ async def test_a_result_whose_receipt_is_lost_is_kept_and_posted_in_the_channel(
     assert (public.pings, table(contest)) == ({RED.id}, [(1, "red", 3)])
 
 
+async def test_a_result_that_cannot_be_acknowledged_counts_all_the_same(play, discord):
+    contest = await play()
+    discord.fail("callback", 404)
+    call = discord.command(RED, "submit", file=result(3))
+    [public] = await until(discord.public)
+    assert (public.pings, table(contest)) == ({RED.id}, [(1, "red", 3)])
+    del discord.calls[call.token]  # its silence is meant
+
+
 async def test_a_result_sent_while_the_gateway_is_down_arrives_after_the_resume(play, discord):
     await play()
     discord.drop_gateway()

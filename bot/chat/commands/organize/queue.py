@@ -1,6 +1,8 @@
 """`/organize` for runs: looking, deciding, and the finale."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -14,7 +16,7 @@ from bot.chat.run_messages import approval_message, run_message, runs_message, s
 from bot.chat.visit import Visit
 from bot.contest import runs
 from bot.contest.contest import Contest
-from bot.contest.people import as_organizer
+from bot.contest.people import Organizer, as_organizer
 from bot.contest.runs.finale import MOST_TIMES
 from bot.replies.run import finale_lines
 
@@ -44,39 +46,24 @@ async def inspected(visit: Visit, number: str) -> None:
     await _show(visit, await visit.ask(runs.show, await visit.organizer(), int(number)))
 
 
-@app_commands.command()
-@app_commands.describe(run="Its number", why=WHY)
-@_with_unfinished_runs
-async def approve(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
-    """Let a run that waits for approval into the queue."""
-    visit, organizer = await organizing(interaction)
-    await _show(visit, await visit.ask(runs.approve, organizer, run, why))
+def _decision(
+    decide: Callable[[Contest, Organizer, int, str], runs.Run], description: str, why_help: str = WHY
+) -> app_commands.Command[Any, ..., None]:
+    """Make the command for one of the core's decisions about a run, under its name."""
+
+    @app_commands.command(name=decide.__name__, description=description)
+    @app_commands.describe(run="Its number", why=why_help)
+    async def command(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
+        visit, organizer = await organizing(interaction)
+        await _show(visit, await visit.ask(decide, organizer, run, why))
+
+    return command
 
 
-@app_commands.command()
-@app_commands.describe(run="Its number", why=PUBLIC_WHY)
-@_with_unfinished_runs
-async def reject(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
-    """Turn down a run that waits for approval. Its team is told why."""
-    visit, organizer = await organizing(interaction)
-    await _show(visit, await visit.ask(runs.reject, organizer, run, why))
-
-
-@app_commands.command()
-@app_commands.describe(run="Its number", why=WHY)
-@_with_unfinished_runs
-async def cancel(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
-    """Cancel a run. Its team gets the attempt back."""
-    visit, organizer = await organizing(interaction)
-    await _show(visit, await visit.ask(runs.cancel, organizer, run, why))
-
-
-@app_commands.command()
-@app_commands.describe(run="Its number", why=WHY)
-async def retry(interaction: discord.Interaction, run: Number, why: Remark = "") -> None:
-    """Queue again a run that the runner itself failed, under its first time of receipt."""
-    visit, organizer = await organizing(interaction)
-    await _show(visit, await visit.ask(runs.retry, organizer, run, why))
+approve = _with_unfinished_runs(_decision(runs.approve, "Let a run that waits for approval into the queue."))
+reject = _with_unfinished_runs(_decision(runs.reject, "Turn down a run that waits for approval.", PUBLIC_WHY))
+cancel = _with_unfinished_runs(_decision(runs.cancel, "Cancel a run. Its team gets the attempt back."))
+retry = _decision(runs.retry, "Queue again a run that the runner itself failed, under its first time of receipt.")
 
 
 async def decided(visit: Visit, number: str, *, approved: bool) -> None:
