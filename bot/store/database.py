@@ -1,5 +1,6 @@
 """Connections and transactions. Writers take turns, across threads and processes; readers see one moment."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, Interfa
 
 from bot.store.schema import REVISION
 from schemas.problems import UnavailableError, UsageError
+
+log = logging.getLogger(__name__)
 
 STORE_FILE = "podium.db"
 _WRITERS_LOCK = 0x706F6469756D
@@ -30,6 +33,7 @@ class Database:
         self.is_sqlite = not url
         # SQLite's waiters poll, so threads queue here instead.
         self._turn = threading.Lock()
+        self._failing = False
         self._migrate()
 
     @contextmanager
@@ -49,6 +53,7 @@ class Database:
             yield db
             if keep:
                 db.commit()
+                self._failing = False
 
     @contextmanager
     def connect(self) -> Iterator[Connection]:
@@ -60,6 +65,10 @@ class Database:
             raise  # a fault of ours, not an outage
         except (DatabaseError, InterfaceError) as error:
             cause = str(error.orig) if self.is_sqlite else f"PostgreSQL gave {type(error.orig).__name__}"
+            # A door tells only the sender. The command line has no log, and prints the error itself.
+            if not self._failing and log.hasHandlers():
+                log.warning("The store is failing (%s). Check the database and its disk.", cause)
+            self._failing = True
             advice = (
                 "Try again; nothing counts twice. If it goes on, an organizer should check the database and its disk."
             )

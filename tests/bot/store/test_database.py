@@ -84,3 +84,15 @@ def test_an_event_is_not_opened_on_the_wrong_store(tmp_path, postgres):
     for folder, wrong, cause in [("small", url, "podium.db"), ("large", None, "not set"), ("other", url, "Renamed")]:
         with pytest.raises(UsageError, match=cause):
             opened(folder, wrong)
+
+
+def test_a_store_that_cannot_be_written_is_logged_once_for_each_outage(contest, caplog):
+    def write_in_vain():
+        with pytest.raises(UnavailableError), contest.writing() as tx:
+            tx.db.execute(text("UPDATE nothing_of_this_name SET revision = 1"))
+
+    write_in_vain()
+    write_in_vain()
+    send(contest, "red", 10)
+    write_in_vain()
+    assert [message.startswith("The store is failing") for message in caplog.messages] == [True, True]
