@@ -3,7 +3,7 @@ services:
   podium:
     build: .
     restart: unless-stopped
-    stop_grace_period: 60s
+    stop_grace_period: 90s
     depends_on:
       postgres:
         condition: service_healthy

@@ -29,13 +29,15 @@ from schemas.problems import RefusedError
 
 _MORNING = [
     ("red-1.jsonl", "red sends JSON Lines"),
+    ("red-2.jsonl", "red measures the same code again, which is no news"),
     ("green.csv", "green sends a spreadsheet's CSV: a title, semicolons, decimal commas, seconds"),
     ("pink.json", "pink comes very close to green"),
 ]
 _AFTERNOON = [
-    ("red-2.jsonl", "red moves to fp16"),
+    ("red-3.jsonl", "red moves to fp16"),
+    ("red-4.jsonl", "red measures that again"),
     ("blue.md", "blue pastes a Markdown table from its README"),
-    ("red-3.jsonl", "red's next commit makes one case worse"),
+    ("red-5.jsonl", "red's next commit makes one case worse"),
     ("grey-1.jsonl", "grey claims a latency that its own throughput contradicts"),
 ]
 _ENTRIES = [("red", "slow.py"), ("green", "fast.py"), ("blue", "wrong.py")]

@@ -3,7 +3,7 @@
 from math import ceil
 
 from bot.replies.style import Style
-from bot.replies.words import counted, digits_to_tell_apart, entrant, heading, listed, ordinal, shortened
+from bot.replies.words import counted, digits_to_tell_apart, entrant, heading, listed, ordinal, percent, shortened
 from schemas.board import Board
 from schemas.event import Event
 from schemas.labels import spell
@@ -85,7 +85,7 @@ def _against_own_past(placing: Placing, board: Board) -> str:
     past = "your last best" if board.keep == "best" else "your last"
     if score == previous:
         return f"{now}, the same as {past}"
-    size = f"{show(abs(score - previous) / abs(previous) * 100, '%', 3)} " if previous else ""
+    size = f"{percent(score / previous - 1)} " if previous else ""
     direction = "better" if board.cost(score) < board.cost(previous) else "worse"
     return f"{now}, {size}{direction} than {past} ({then}){'' if placing.stands else ', which still stands'}"
 

@@ -47,8 +47,14 @@ def digits_to_tell_apart(scores: Iterable[float]) -> int:
     )
 
 
+def percent(fraction: float) -> str:
+    """Show the size of a change: 34.3%, 2.5%, 0.6%, 0.004%."""
+    size = abs(fraction) * 100
+    return show(size, "%", 3 if size >= 10 else 2 if size >= 1 else 1)
+
+
 def gain_in_words(gain: float | None) -> str:
     """Say how much better or worse something is, given its gain as a fraction."""
     if not gain:
         return "" if gain is None else "the same"
-    return f"{show(abs(gain) * 100, '%', 3)} {'better' if gain > 0 else 'worse'}"
+    return f"{percent(gain)} {'better' if gain > 0 else 'worse'}"

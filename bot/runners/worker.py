@@ -37,6 +37,8 @@ async def work(contest: Contest, only: Collection[int] | None = None) -> None:
                     turn = lock(contest.database, "runs", wait=False)
                     if still_held := await seen_through(partial(holding.enter_context, turn)):
                         await worker.lead(still_held)
+            except UnavailableError:  # the store's outage, which other duties log
+                await asyncio.sleep(2)
             except Exception:
                 log.exception("The queue of runs is held up; trying again")
                 await asyncio.sleep(2)

@@ -1,0 +1,79 @@
+"""The manual against the product: its links lead somewhere, its rules parse, and its commands run."""
+
+import json
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from bot.cli.main import main
+from schemas.event_file import parse_event
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+def commands(page):
+    lines = (line.strip() for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("podium ")]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), (path, anchor)
+
+
+def test_the_readme_links_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+@each_page
+def test_every_command_and_option_that_is_mentioned_exists(page):
+    inline = [shlex.split(words) for words in re.findall(r"`podium ([a-z][^`]*)`", page.read_text())]
+    for words in inline + commands(page):
+        command, context = main, click.Context(main)
+        while isinstance(command, click.Group) and words and re.fullmatch("[a-z]+", words[0]):
+            command, words = command.get_command(context, words[0]), words[1:]
+            assert command
+        known = {name for option in command.get_params(context) for name in option.opts + option.secondary_opts}
+        assert set(re.findall(r"--[a-z-]+", " ".join(words))) <= known, (command.name, words)
+
+
+@each_page
+def test_examples_of_rules_are_valid(page):
+    for block in blocks(page, "toml"):
+        tables = tomllib.loads(block)
+        lacking = "" if "event" in tables else '[event]\nname = "Example"\n'
+        lacking += "" if "defaults" in tables else '[defaults]\nbetter = "lower"\n'
+        lacking += "" if "boards" in tables else '[boards.main]\nbetter = "lower"\n'
+        assert parse_event(block + lacking).boards
+
+
+def test_an_organizer_can_follow_the_guides(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("result.json").write_text(json.dumps({"latency_ms": 12.5}))
+    Path("history.csv").write_text("team,date,latency_ms\nred,2027-03-01T09:00:00Z,11\n")
+    guide = [words for name in ("organizers", "operation") for words in commands(ROOT / f"docs/{name}.md")]
+    for words in (words for words in guide if words[0] != "serve"):  # tests/test_main_job.py runs that one
+        done = CliRunner().invoke(main, words)
+        assert done.exit_code == 0, (words, done.output)
+    assert "red" in CliRunner().invoke(main, ["rank", "main", "--event", "new-folder"]).output
