@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from schemas.tables import Decimal
+from schemas.tables import Decimal, Value
 
+BOOLEANS = {"true": True, "false": False}
 _ABSENT = frozenset({"", "-", "--", "---", "–", "—", "−", "n/a", "n.a.", "na", "#n/a", "<na>", "null", "\\n"})
 _FAILURE = re.compile(
     r"\W{0,3}(?:(?:cuda )?(?:oom|out of memory)|fail(?:ed|ure)?|err(?:or)?|crash(?:ed)?|time(?:d )?out|skip(?:ped)?"
@@ -54,6 +55,16 @@ def is_absent(text: str) -> bool:
 def is_blank(text: str) -> bool:
     """Tell whether a cell says that there is no number: a placeholder, or a word such as OOM or FAILED."""
     return is_absent(text) or _FAILURE.fullmatch(text.strip().lower()) is not None
+
+
+def unless_blank(value: Value) -> Value:
+    """Return a value, or None for text that says that there is no number."""
+    return None if isinstance(value, str) and is_blank(value) else value
+
+
+def whole(value: Value) -> Value:
+    """Return `256.0` as `256`, and any other value as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def is_quantity(text: str) -> bool:

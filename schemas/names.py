@@ -15,45 +15,9 @@ _STATISTIC = re.compile(r"(?i)(?:[ _.]|, ?)(?:mean|avg|average|median|min|max|st
 # Units that convert to nothing, but that a header may carry. Other words in brackets, as in `Tok/s (server)`, name.
 _LABELS = frozenset(["°c", "°f", "x", "×", "v", "mv", "ma", "db", "$", "usd", "€", "eur", "count", "cycles", "points"])
 # Only these end a name as its unit: `latency_min` is a minimum, and `run_b` no size.
-_SUFFIXES = frozenset(
-    [
-        "ns",
-        "us",
-        "ms",
-        "s",
-        "sec",
-        "secs",
-        "seconds",
-        "millis",
-        "msec",
-        "usec",
-        "nsec",
-        "nanoseconds",
-        "microseconds",
-        "milliseconds",
-        "minutes",
-        "hours",
-        "bytes",
-        "kb",
-        "mb",
-        "gb",
-        "kib",
-        "mib",
-        "gib",
-        "w",
-        "mw",
-        "watts",
-        "j",
-        "mj",
-        "joules",
-        "wh",
-        "kwh",
-        "pct",
-        "percent",
-        "fps",
-        "qps",
-        "rps",
-    ]
+_SUFFIX = re.compile(
+    r"[num]?s(?:ec)?|secs|millis|(?:nano|micro|milli)?seconds|minutes|hours"
+    r"|bytes|[kmg]i?b|m?[wj]|watts|joules|k?wh|pct|percent|[fqr]ps"
 )
 
 
@@ -96,13 +60,9 @@ def split_unit(name: str, unit: str | None = None) -> tuple[str, Unit | None]:
     if found and found[1].strip():
         stated = parse_unit(found[1])
         is_boards = unit is not None and stated.kind == parse_unit(unit).kind
-        if is_boards or stated.name in _LABELS or _has_known_part(stated):
+        if is_boards or stated.name in _LABELS or stated.has_known_part:
             return name[: -len(found[0])].strip(), stated
     return name, None
-
-
-def _has_known_part(unit: Unit) -> bool:
-    return unit.name in ("MW", "MJ", "MWh") or any(not part.startswith("?") for part in unit.kind.split("/"))
 
 
 @lru_cache(maxsize=4096)
@@ -111,10 +71,21 @@ def named_unit(name: str, unit: str | None = None) -> Unit | None:
     name = _STATISTIC.sub("", _REMARK.sub("", name.strip()))
     if bracketed := split_unit(name, unit)[1]:
         return bracketed
-    *_, before_that, before, last = ["", "", *re.split(r"[\s_.-]+", name.strip().casefold())]
+    words = re.split(r"[\s_.-]+", name.casefold())
+    *_, numerator, before, last = ["", "", *words]
+    follows_a_count = last in ("s", "sec") and before and parse_unit(before).known  # tok_s is no time
     if before == "per":
-        last = f"{before_that}/{last}"
-    elif "/" not in last and (last not in _SUFFIXES or (last in ("s", "sec") and before and parse_unit(before).known)):
-        return None  # tok_s is no time
+        last = f"{numerator}/{last}"
+    elif "/" not in last and (follows_a_count or not _SUFFIX.fullmatch(last)):
+        return None
     stated = parse_unit(last)
     return stated if stated.known else None
+
+
+def unit_fields(name: str) -> list[str]:
+    """List, in lower case, the names of the fields that may hold each row's unit for this one."""
+    name = name.strip().casefold()
+    beside = [f"{name}_unit", f"{name}.unit", f"{name} unit"]
+    if name == "value" or name.endswith(".value"):
+        beside += [name.removesuffix("value") + word for word in ("unit", "units")]
+    return beside

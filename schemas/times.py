@@ -8,20 +8,10 @@ from typing import NamedTuple
 from schemas.problems import RefusedError, quoted
 from schemas.tables import Value
 
-_MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 _ZONE = r"z|(?:utc|gmt)?\s*[+-]\d\d?(?::?\d\d)?(?:\s*utc)?|utc|gmt"
 _CLOCK = re.compile(
     rf"(?:(?<=\d)t|(?<!\S)|(?<=[,_]))(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"

@@ -88,6 +88,11 @@ class Unit(NamedTuple):
     size: Fraction = Fraction(1)
     known: bool = True
 
+    @property
+    def has_known_part(self) -> bool:
+        """Whether this is surely a unit, as `widgets/s` is, and not just a word."""
+        return self.name in _UNSURE or not all(part.startswith("?") for part in self.kind.split("/"))
+
     def factor(self, to: "Unit") -> float | None:
         """Return what turns a number in this unit into one in another, or None if that can't be done."""
         return float(self.size / to.size) if self.kind == to.kind else None

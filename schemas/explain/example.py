@@ -10,12 +10,14 @@ from itertools import islice
 from typing import Any
 
 from schemas.board import Board
+from schemas.cells import whole
 from schemas.expressions import Expression, parse
 from schemas.judging.findings import Findings
 from schemas.judging.plan import Plan, choices_for, derived_name
 from schemas.judging.sheet import Sheet
 from schemas.judging.values import loose
 from schemas.labels import fold
+from schemas.ranking import rounded
 from schemas.tables import Row, Table, Value
 
 _SCORE = 12.5
@@ -154,5 +156,4 @@ def _tidy(value: Value) -> Value:
     """Keep a number short, but exact enough for a tolerance of zero."""
     if not isinstance(value, float):
         return value
-    number = float(f"{value:.12g}")
-    return int(number) if number.is_integer() and abs(number) < 1e15 else number
+    return whole(rounded(value)) if abs(value) < 1e15 else rounded(value)

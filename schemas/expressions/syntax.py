@@ -4,11 +4,12 @@ import ast
 import re
 from dataclasses import dataclass
 
+from schemas.cells import BOOLEANS
+
 MAX_LENGTH = 1000
 MAX_DEPTH = 50
 BACKTICKS = "A name that isn't one plain word goes in backticks, as in `gpu.name`."
 _TEXT_OR_NAME = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`([^`]+)`|#""")
-_BOOLEANS = {"true": True, "false": False}
 
 
 class ExpressionError(ValueError):
@@ -58,4 +59,4 @@ class _Literals(ast.NodeTransformer):
     """Reads `true` and `false` as TOML spells them."""
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        return ast.copy_location(ast.Constant(_BOOLEANS[node.id]), node) if node.id in _BOOLEANS else node
+        return ast.copy_location(ast.Constant(BOOLEANS[node.id]), node) if node.id in BOOLEANS else node

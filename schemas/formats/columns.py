@@ -7,10 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from schemas.cells import NUMBER, AmbiguousNumberError, is_absent, is_blank, is_quantity, number
+from schemas.cells import BOOLEANS, NUMBER, AmbiguousNumberError, is_absent, is_blank, is_quantity, number
 from schemas.tables import Decimal, Value
 
-_BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(NUMBER)
 _ID_NAME = re.compile(
     r"(?<![a-z])(?:version|ver|commit|sha\d*|hash|u?u?id|rev(?:ision)?|kernel|driver|cuda)\W*$", re.IGNORECASE
@@ -123,8 +122,8 @@ class TextColumn:
     def _words(self) -> list[Value]:
         meanings: dict[str, Value] = {cell: None for cell in self._distinct if len(cell) < 5 and is_absent(cell)}
         stated = (cell for cell in self._distinct if cell not in meanings)
-        if all(cell.lower() in _BOOLEANS for cell in stated):
-            meanings = {cell: _BOOLEANS.get(cell.lower()) for cell in self._distinct}
+        if all(cell.lower() in BOOLEANS for cell in stated):
+            meanings = {cell: BOOLEANS.get(cell.lower()) for cell in self._distinct}
         return self._each(meanings)
 
     def _each(self, meanings: dict[str, Value]) -> list[Value]:
@@ -149,7 +148,7 @@ def settle_decimal(columns: Sequence[TextColumn], *, semicolons: bool = False) -
 
 def _value(cell: str, decimal: Decimal) -> Value:
     if not _NUMBER.fullmatch(cell):
-        return None if is_blank(cell) else _BOOLEANS.get(cell.lower(), cell)
+        return None if is_blank(cell) else BOOLEANS.get(cell.lower(), cell)
     try:
         value = number(cell, decimal)
     except AmbiguousNumberError:

@@ -19,6 +19,10 @@ class Grid:
     places: list[int]
     place_word: str = "line"
 
+    def where(self, place: int) -> str:
+        """Name one of the `places`, for a problem."""
+        return ", ".join(filter(None, [self.name, f"{self.place_word} {place}"]))
+
 
 def table_from_grid(grid: Grid, limits: Limits) -> Table:
     """Make a table of one grid. Short rows are padded, and cells past the header are dropped."""

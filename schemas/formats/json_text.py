@@ -112,7 +112,8 @@ def _scan(text: str, opening: re.Pattern[str], limits: Limits) -> FoundJson:
         except RecursionError:
             raise too_many(limits.nesting, "levels of nesting", f"line {line}") from None
         except ValueError as error:
-            end = text.find("\n", start) % (len(text) + 1)
+            line_end = text.find("\n", start)
+            end = line_end if line_end >= 0 else len(text)
             one_line = text.startswith('{"', start)
             found.problems.append(_syntax_problem(error, text, line, end if one_line else len(text)))
             if not one_line:

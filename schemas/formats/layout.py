@@ -45,9 +45,7 @@ def find_grids(source: Source, name: str, rows: list[list[str]], places: Sequenc
         if not grids or header != grids[-1].header:
             grids.append(Grid(name, header, [], [], place_word))
             if len(grids) > 1:
-                source.warn(
-                    f"{name}, {place_word} {places[start]}".lstrip(", "), "A new table starts with this header."
-                )
+                source.warn(grids[-1].where(places[start]), "A new table starts with this header.")
         grids[-1].rows += rows[start + 1 : end]
         grids[-1].places += places[start + 1 : end]
     return grids
@@ -102,7 +100,8 @@ def _header_index(rows: list[list[str]], places: Sequence[int]) -> int:
         if best_fit.words and numbers >= max(fit.words, 1):
             break
         # Of two rows of words, the first is the header, unless a gap or a comma in a title explains it.
-        after_title = places[index] > places[best] + 1 or (fit.filled <= 3 and all(c.count(" ") < 2 for c in row))
+        has_short_names = fit.filled <= 3 and all(cell.count(" ") < 2 for cell in row)
+        after_title = places[index] > places[best] + 1 or has_short_names
         if fit > best_fit or (fit == best_fit and fit.words and after_title):
             best, best_fit = index, fit
     return best

@@ -58,17 +58,18 @@ def check_tables(tables: list[Table], limits: Limits) -> None:
             cells += len(values)
             while values:
                 kinds = set(map(type, values))
-                lengths = list(map(len, _only(str, values, kinds)))
+                lengths = list(map(len, only(str, values, kinds)))
                 check(max(lengths, default=0), limits.cell_length, "characters in a cell", f'field "{name}"')
                 characters += sum(lengths)
-                lists = list(_only(list, values, kinds))
+                lists = list(only(list, values, kinds))
                 cells += sum(map(len, lists))
                 check(cells, limits.cells, "cells")
                 values = list(chain.from_iterable(lists))
     check_unpacked(characters, limits)
 
 
-def _only(kind: type, values: list[Any], kinds: set[type]) -> Iterable[Any]:
+def only(kind: type, values: list[Any], kinds: set[type]) -> Iterable[Any]:
+    """Pick the values of one type, given all of their types, without a loop in Python."""
     if kind not in kinds:
         return ()
     return values if len(kinds) == 1 else filter(kind.__instancecheck__, values)

@@ -6,7 +6,7 @@ from typing import Any
 
 from schemas.event import Limits
 from schemas.formats.json_text import ObjectWithRepeats, SpelledFloat
-from schemas.formats.limits import LONGEST_NAME, check, check_shape
+from schemas.formats.limits import LONGEST_NAME, check, check_shape, only
 from schemas.tables import Table
 
 _LARGEST_INTEGER = 2**63 - 1
@@ -102,10 +102,7 @@ class _Flattener:
 
 def _without_huge_integers(values: list[Any], kinds: set[type]) -> list[Any]:
     """Keep as text the integers that no database or dataset could hold exactly."""
-    if int not in kinds:
-        return values
-    integers = values if len(kinds) == 1 else filter(int.__instancecheck__, values)
-    if max(map(abs, integers)) <= _LARGEST_INTEGER:
+    if max(map(abs, only(int, values, kinds)), default=0) <= _LARGEST_INTEGER:
         return values
     return [str(each) if type(each) is int and abs(each) > _LARGEST_INTEGER else each for each in values]
 

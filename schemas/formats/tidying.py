@@ -67,13 +67,14 @@ def _fit_rows(source: Source, grid: Grid, advice: str) -> list[Problem]:
         elif filled(row[width:]) or (len(row) < width and _may_have_shifted(row, numeric)):
             remedy = advice if len(row) > width else "Add the missing cells, even if they are empty."
             message = f"This row has {len(row)} cells, but the header has {width}. {remedy}"
-            problems.append(Problem(where=_where(grid, index), message=message))
+            problems.append(Problem(where=grid.where(grid.places[index]), message=message))
             if len(problems) == MOST_PROBLEMS:
                 break
     if not all(kept):
         count = kept.count(False)
         more = f", as were {count - 1:,} more" if count > 1 else ""
-        source.warn(_where(grid, kept.index(False)), f"This looks like a note, not a result, and was left out{more}.")
+        first = grid.places[kept.index(False)]
+        source.warn(grid.where(first), f"This looks like a note, not a result, and was left out{more}.")
         grid.rows, grid.places = list(compress(grid.rows, kept)), list(compress(grid.places, kept))
     return problems
 
@@ -99,7 +100,7 @@ def _drop_summaries(source: Source, grid: Grid) -> None:
     if {"min", "max", "median", "std"} & {label.lower() for label in labels}:
         return
     while len(labels) > 2 and _SUMMARY.fullmatch(labels.pop()):
-        source.warn(_where(grid, len(grid.rows) - 1), "This row sums up the others, so it was left out.")
+        source.warn(grid.where(grid.places[-1]), "This row sums up the others, so it was left out.")
         grid.rows, grid.places = grid.rows[:-1], grid.places[:-1]
 
 
@@ -114,7 +115,3 @@ def _warn_of_gaps(source: Source, table: Table) -> None:
             )
         if isinstance(values[0], int | float):
             return
-
-
-def _where(grid: Grid, index: int) -> str:
-    return ", ".join(filter(None, [grid.name, f"{grid.place_word} {grid.places[index]}"]))

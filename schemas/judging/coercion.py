@@ -40,7 +40,7 @@ def apply_type(field: Field, wanted: FieldType, numbers: Sequence[float | None])
     for row, (before, after) in enumerate(zip(field.values, typed, strict=True)):
         if isinstance(before, list):
             values[row] = before
-        elif after is None and not is_empty(before) and not (isinstance(before, str) and cells.is_blank(before)):
+        elif after is None and not is_empty(cells.unless_blank(before)):
             field.refuse(row, f"This board needs {_WORDS[wanted]} here, not {shown(before)}.")
     field.values, field.is_settled = values, True
 

@@ -84,9 +84,9 @@ class Field:
                 found = cells.quantity(value, self.table.decimal)
             except cells.AmbiguousNumberError as error:
                 return _Cell(doubt=str(error))
-            return (
-                _Cell(found.value, parse_unit(found.unit) if found.unit else None, found.spread) if found else _Cell()
-            )
+            if found is None:
+                return _Cell()
+            return _Cell(found.value, parse_unit(found.unit) if found.unit else None, found.spread)
         if value is None or isinstance(value, bool | list):
             return _Cell()
         return _Cell(math.inf if abs(value) >= _LARGEST and isinstance(value, int) else value)

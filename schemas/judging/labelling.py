@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from json.encoder import encode_basestring
 
+from schemas.cells import whole
 from schemas.judging.coercion import is_empty
 from schemas.judging.columns import per_value, storable
 from schemas.judging.sheet import Sheet
@@ -25,12 +26,12 @@ def label_values(sheet: Sheet, name: str) -> list[Value]:
             too_long.append(value)
             return None
         if isinstance(value, list):
-            return [int(item) if isinstance(item, float) and item.is_integer() else item for item in storable(value)]
+            return list(map(whole, storable(value)))
         if not (field.is_settled and value) and is_empty(value):
             return None
         if isinstance(value, str):
             value = value.strip() if is_typed else from_text(value)
-        return int(value) if isinstance(value, float) and value.is_integer() else value
+        return whole(value)
 
     values = field.values
     if set(map(type, values)) == {int}:

@@ -7,7 +7,7 @@ from schemas.expressions.functions import finite
 from schemas.judging.columns import per_value
 from schemas.judging.field import Field, Reading
 from schemas.judging.plan import Plan
-from schemas.names import is_minimum, named_unit
+from schemas.names import is_minimum, named_unit, unit_fields
 from schemas.problems import quoted
 from schemas.ranking import rounded
 from schemas.tables import Table, Value
@@ -109,9 +109,7 @@ def _row_units(field: Field, plan: Plan, loosely: bool) -> list[Unit | None] | N
     table, source = field.table, field.source.strip().casefold()
     if field.source in table.units:
         return per_value(_unit, list(table.units[field.source]))
-    beside = [f"{source}_unit", f"{source}.unit", f"{source} unit"]
-    if source == "value" or source.endswith(".value"):
-        beside += [source.removesuffix("value") + word for word in ("unit", "units")]
+    beside = unit_fields(source)
     if plan.from_tool and source in ("stddev", "samples"):
         beside.append("unit")
     if (column := _column(table, beside)) is not None:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from schemas import cells
 from schemas.board import Scalar
+from schemas.cells import unless_blank
 from schemas.expressions.compiler import Kind
 from schemas.expressions.functions import finite, truth
 from schemas.judging.coercion import apply_allowed, apply_type, fill
@@ -139,9 +139,5 @@ class Sheet:
         if list in kinds and not quantities.has_unit_field and quantities.stated[0] not in (None, quantities.target):
             lists = number_lists(field, quantities, self.plan)
             numbers = [items if number is None else number for number, items in zip(numbers, lists, strict=True)]
-        kept = per_value(_unless_blank, field.values)
+        kept = per_value(unless_blank, field.values)
         return storable([value if number is None else number for number, value in zip(numbers, kept, strict=True)])
-
-
-def _unless_blank(value: Value) -> Value:
-    return None if isinstance(value, str) and cells.is_blank(value) else value

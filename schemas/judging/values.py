@@ -3,12 +3,12 @@
 import re
 from collections.abc import Hashable
 
+from schemas.cells import BOOLEANS
 from schemas.labels import Labels, canonical, fold
 from schemas.problems import quoted
 from schemas.tables import Value
 
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,18})(?:\.0|\.[0-9]{0,14}[1-9])?")
-_BOOLEANS = {"true": True, "false": False}
 
 
 def as_text(value: Value) -> str | None:
@@ -21,7 +21,7 @@ def from_text(text: str) -> bool | int | float | str:
     word = text.strip()
     if _PLAIN_NUMBER.fullmatch(word):
         return float(word) if "." in word else int(word)
-    return _BOOLEANS.get(word.casefold(), word)
+    return BOOLEANS.get(word.casefold(), word)
 
 
 def loose(value: Value) -> Hashable:

@@ -9,7 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 from schemas.cells import AmbiguousNumberError, quantity
-from schemas.names import named_unit
+from schemas.names import named_unit, unit_fields
 from schemas.propose.meaning import TOKEN_RATE, Sort, direction_of, merit_of, sort_of, spaced
 from schemas.propose.sample import Sample
 from schemas.section import Direction
@@ -53,9 +53,9 @@ class Metric:
     @property
     def others(self) -> list[str]:
         """A few fields to offer in its place."""
-        return (
-            [] if self.origin else [name for name in self.rivals if sort_of(name, named_unit(name)) > Sort.UNKNOWN][:4]
-        )
+        if self.origin:
+            return []
+        return [name for name in self.rivals if sort_of(name, named_unit(name)) > Sort.UNKNOWN][:4]
 
     @property
     def is_list(self) -> bool:
@@ -66,9 +66,8 @@ class Metric:
     def needs_floor(self) -> bool:
         """Whether only a gate can keep a -1 from winning: with a known unit, it is no score anyway."""
         has_unit = any(score.unit for score in self.scores.values())
-        return self.sort is Sort.TIME and not (
-            has_unit or self.sample.from_tool or self.is_list or not _fits_an_expression(self.name)
-        )
+        can_be_gated = not self.is_list and _fits_an_expression(self.name)
+        return self.sort is Sort.TIME and can_be_gated and not has_unit and not self.sample.from_tool
 
 
 def choose_metric(sample: Sample) -> Metric | None:
@@ -117,7 +116,7 @@ def _row_merit(sample: Sample) -> float:
 def _row_units(sample: Sample, name: str) -> list[Unit | None]:
     """Return each row's unit, as the format, a field beside this one or its own name gives it."""
     table, parent = sample.table, name.rpartition(".")[0]
-    beside = [f"{name}_unit", f"{name}.unit"]
+    beside = unit_fields(name)
     if sort_of(name) is Sort.RESULT:
         beside += [f"{parent}.{word}".lstrip(".") for word in ("unit", "units")]
     texts = table.units.get(name) or next(

@@ -77,20 +77,18 @@ class Hosts:
         self._salt = salt.encode()
         self._known: dict[str, str] = {}
         self._lengths: defaultdict[str, set[int]] = defaultdict(set)  # of the known names, by their first label
+        self._names = [
+            Rule(_URL_HINT, re.compile(_URL), self._replace_in_url),
+            Rule(("host", "addr", "linux ", "url", "endpoint", "server"), re.compile(_ASSIGNED), self._replace),
+            Rule(tuple(f".{end}" for end in _PRIVATE_DOMAINS + _RENTED_DOMAINS), re.compile(_BARE_NAME), self._replace),
+            Rule(("desktop-", "laptop-", "ip-", "s-mac", "s-mbp", "s-imac"), re.compile(_STOCK_NAME), self._replace),
+        ]
         self._addresses = Rule(ADDRESS_HINT, re.compile(_ADDRESS), self._replace)
         self.logins = Rule(("@",), re.compile(_LOGIN), self._replace_login)
 
     def rules(self, field: str) -> list[Rule]:
         """Return the rules that find hosts in the text of a field."""
-        rules = [
-            Rule(_URL_HINT, re.compile(_URL), self._replace_in_url),
-            Rule(("host", "addr", "linux ", "url", "endpoint", "server"), re.compile(_ASSIGNED), self._replace),
-            Rule(tuple(f".{end}" for end in _PRIVATE_DOMAINS + _RENTED_DOMAINS), re.compile(_BARE_NAME), self._replace),
-            Rule(
-                ("desktop-", "laptop-", "ip-", "s-macbook", "s-mbp", "s-imac"), re.compile(_STOCK_NAME), self._replace
-            ),
-        ]
-        return rules if re.search(_VERSIONED, field, re.IGNORECASE) else [*rules, self._addresses]
+        return self._names if re.search(_VERSIONED, field, re.IGNORECASE) else [*self._names, self._addresses]
 
     def in_field(self, field: str, text: str) -> str:
         """Replace the value of a field for which `names_host` holds, unless it is plainly something else."""
@@ -120,11 +118,8 @@ class Hosts:
         keeps_words = _PRODUCT_FIELD.search(snake(field))
         for label in _LABEL.finditer(text):
             start = label.start()
-            if (
-                start >= done
-                and (name := self._known_at(text, start, label[0]))
-                and not (keeps_words and name.isalpha())
-            ):
+            name = self._known_at(text, start, label[0]) if start >= done else None
+            if name and not (keeps_words and name.isalpha()):
                 pieces += [text[done:start], self._known[name]]
                 done = start + len(name)
         return "".join([*pieces, text[done:]])

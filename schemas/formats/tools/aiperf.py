@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.results import Records, Result, json_format, tool_format
 from schemas.formats.tools.values import items, members, number, without
 
 _Metrics = dict[str, dict[str, Any]]
@@ -91,8 +90,8 @@ def _model(config: dict[str, Any]) -> dict[str, Any]:
     return {"model": ", ".join(map(str, items(names) or [names]))} if names else {}
 
 
-def _from_json(source: Source) -> Iterator[Result]:
-    for place, record in enumerate(scan.json_records(source, _is_record), 1):
+def _from_json(records: Records) -> Iterator[Result]:
+    for place, record in enumerate(records, 1):
         metrics = _json_metrics(record)
         for key, metric in _json_metrics(members(record.get("records"))).items():
             metrics[_json_name(str(metric.get("header", key)))] = metric
@@ -140,6 +139,6 @@ def _from_csv(source: Source) -> Iterator[Result]:
 
 
 FORMATS = (
-    tool_format("aiperf-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="run"),
+    json_format("aiperf-json", _is_record, _from_json, place_word="run"),
     tool_format("aiperf-csv", _claims_csv, _from_csv),
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.results import Records, Result, json_format, tool_format
 from schemas.formats.tools.values import items, members, number, printed, without
 
 _Runs = list[tuple[int, dict[str, Any]]]
@@ -74,8 +74,8 @@ def _is_record(record: dict[str, Any]) -> bool:
     return "num_cpus" in record["context"] or any({"name", *_TIMES} <= members(run).keys() for run in runs[:1])
 
 
-def _from_json(source: Source) -> Iterator[Result]:
-    for record in scan.json_records(source, _is_record):
+def _from_json(records: Records) -> Iterator[Result]:
+    for record in records:
         runs = list(enumerate(map(members, items(record["benchmarks"])), 1))
         yield from _results(runs, without(record, "benchmarks"))
 
@@ -94,6 +94,6 @@ def _from_csv(source: Source) -> Iterator[Result]:
 
 
 FORMATS = (
-    tool_format("google-benchmark-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="entry"),
+    json_format("google-benchmark-json", _is_record, _from_json, place_word="entry"),
     tool_format("google-benchmark-csv", partial(scan.has_csv, is_header=_is_header), _from_csv),
 )

@@ -8,7 +8,7 @@ from typing import Any
 from schemas.formats.grids import Grid
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, table_format, tell_apart, tool_format
+from schemas.formats.tools.results import Records, Result, json_format, table_format, tell_apart, tool_format
 from schemas.formats.tools.values import items, measured, members, number, numbers, without
 
 _CSV_HEADER = ["command", "mean", "stddev", "median", "user", "system", "min", "max"]
@@ -62,9 +62,9 @@ def _from_version_2(place: int, run: dict[str, Any]) -> Result:
     return result
 
 
-def _from_json(source: Source) -> list[Result]:
+def _from_json(records: Records) -> list[Result]:
     results = []
-    for record in scan.json_records(source, _is_record):
+    for record in records:
         context = without(record, "results")
         for place, run in enumerate(map(members, record["results"]), 1):
             results.append(_from_version_2(place, run) if "summary" in run else _result(place, run))
@@ -102,7 +102,7 @@ def _from_markdown(source: Source) -> Iterator[Result]:
 
 
 FORMATS = (
-    tool_format("hyperfine-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="result"),
+    json_format("hyperfine-json", _is_record, _from_json, place_word="result"),
     tool_format("hyperfine-csv", partial(scan.has_csv, is_header=_is_header), _from_csv),
     table_format("hyperfine-md", _is_table, _from_markdown),
 )

@@ -10,7 +10,7 @@ from schemas.formats.grids import Grid
 from schemas.formats.markdown_text import find_markdown
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, table_format, tool_format
+from schemas.formats.tools.results import Records, Result, json_format, table_format, tool_format
 from schemas.formats.tools.values import measured, number, numbers
 from schemas.tables import Row
 
@@ -56,8 +56,8 @@ def _result(place: int, record: dict[str, Any]) -> Result:
     return result
 
 
-def _from_json(source: Source) -> Iterator[Result]:
-    for place, record in enumerate(scan.json_records(source, _is_record), 1):
+def _from_json(records: Records) -> Iterator[Result]:
+    for place, record in enumerate(records, 1):
         yield _result(place, record)
 
 
@@ -105,7 +105,7 @@ def _gpus(text: str) -> dict[int, Row]:
 
 
 FORMATS = (
-    tool_format("llama-bench-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="result"),
+    json_format("llama-bench-json", _is_record, _from_json, place_word="result"),
     tool_format("llama-bench-csv", partial(scan.has_csv, is_header=_is_record), _from_csv),
     table_format("llama-bench-md", _is_table, _from_markdown),
 )

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from schemas.formats.grids import Grid
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, table_format, tool_format
+from schemas.formats.tools.results import Records, Result, json_format, table_format
 from schemas.formats.tools.values import measured, members, number, printed
 from schemas.tables import Row
 
@@ -43,8 +42,8 @@ def _is_record(record: dict[str, Any]) -> bool:
     return beside and bool(results) and all(isinstance(scores, dict) for scores in results.values())
 
 
-def _from_json(source: Source) -> Iterator[Result]:
-    for record in scan.json_records(source, _is_record):
+def _from_json(records: Records) -> Iterator[Result]:
+    for record in records:
         config = members(record.get("config"))
         context = _model(config.get("model_args")) | _hardware(str(record.get("pretty_env_info"))) | {"config": config}
         context |= {key: value for key, value in record.items() if not isinstance(value, dict) and key not in _PROSE}
@@ -90,12 +89,7 @@ def _is_table(grid: Grid) -> bool:
 
 
 def _from_table(source: Source) -> Iterator[Result]:
-    setup_above = scan.in_force(
-        {
-            line: _model(run[2]) | {"config.model": run[1], "config.model_args": run[2], "config.limit": _limit(run[3])}
-            for line, run in scan.numbered(_RUN, source.text)
-        }
-    )
+    setup_above = scan.in_force({line: _setup(*run.groups()) for line, run in scan.numbered(_RUN, source.text)})
     tasks: set[object] = set()
     for grid in filter(_is_table, source.markdown):
         rows = list(_table_rows(grid))
@@ -108,8 +102,10 @@ def _from_table(source: Source) -> Iterator[Result]:
             yield result
 
 
-def _limit(text: str) -> Any:
-    return None if text == "None" else printed(text)
+def _setup(backend: str, arguments: str, limit: str) -> Row:
+    """Give the line above a table the names that JSON has."""
+    config: Row = {"model": backend, "model_args": arguments, "limit": None if limit == "None" else printed(limit)}
+    return _model(arguments) | {f"config.{name}": value for name, value in config.items()}
 
 
 def _table_rows(grid: Grid) -> Iterator[tuple[int, Row]]:
@@ -143,6 +139,6 @@ def _table_rows(grid: Grid) -> Iterator[tuple[int, Row]]:
 
 
 FORMATS = (
-    tool_format("lm-eval-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="score"),
+    json_format("lm-eval-json", _is_record, _from_json, place_word="score"),
     table_format("lm-eval-md", _is_table, _from_table),
 )

@@ -1,12 +1,9 @@
 """pytest-benchmark's JSON, from `--benchmark-json` or `--benchmark-save`."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
-from schemas.formats.source import Source
-from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, tell_apart, tool_format
+from schemas.formats.tools.results import Records, Result, json_format, tell_apart
 from schemas.formats.tools.values import members, number, numbers, without
 
 _TIMES = ("min", "max", "mean", "stddev", "median", "iqr", "q1", "q3", "ld15iqr", "hd15iqr", "total", "data")
@@ -25,8 +22,8 @@ def _context(record: dict[str, Any]) -> dict[str, Any]:
     return without(record, "benchmarks") | {"machine_info": machine | {"cpu": cpu}}
 
 
-def _tests(source: Source) -> Iterator[Result]:
-    for record in scan.json_records(source, _is_record):
+def _tests(records: Records) -> Iterator[Result]:
+    for record in records:
         context = _context(record)
         for place, test in enumerate(map(members, record["benchmarks"]), 1):
             stats = members(test.get("stats"))
@@ -37,10 +34,8 @@ def _tests(source: Source) -> Iterator[Result]:
             yield result
 
 
-def _results(source: Source) -> list[Result]:
-    return tell_apart(_tests(source), lambda result: str(result.fields.get("fullname")))
+def _results(records: Records) -> list[Result]:
+    return tell_apart(_tests(records), lambda result: str(result.fields.get("fullname")))
 
 
-FORMATS = (
-    tool_format("pytest-benchmark", partial(scan.has_json, is_mine=_is_record), _results, place_word="benchmark"),
-)
+FORMATS = (json_format("pytest-benchmark", _is_record, _results, place_word="benchmark"),)

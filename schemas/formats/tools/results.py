@@ -11,9 +11,11 @@ from schemas.formats.grids import Grid
 from schemas.formats.limits import check, check_shape
 from schemas.formats.records import table_from_records
 from schemas.formats.source import Format, Source
-from schemas.formats.tools.scan import own_tables
+from schemas.formats.tools.scan import IsRecord, has_json, json_records, own_tables
 from schemas.problems import RefusedError
 from schemas.tables import Table
+
+Records = Iterable[dict[str, Any]]
 
 _ALWAYS_ADDED = ("benchmark", "value", "unit")
 _ADDED_IF_KNOWN = ("stddev", "samples", "failure")
@@ -60,6 +62,14 @@ def tool_format(
     return Format(name, claims, read)
 
 
+def json_format(
+    name: str, is_record: IsRecord, results: Callable[[Records], Iterable[Result]], place_word: str
+) -> Format:
+    """Make the format of a tool's JSON, whose objects `is_record` knows. Any others are passed over with a warning."""
+    claims = partial(has_json, is_mine=is_record)
+    return tool_format(name, claims, lambda source: results(json_records(source, is_record)), place_word=place_word)
+
+
 def table_format(name: str, is_tools: Callable[[Grid], bool], results: Callable[[Source], Iterable[Result]]) -> Format:
     """Make the format of a tool's Markdown table, which may stand in a report among others."""
     beside = partial(own_tables, is_tools=is_tools)
@@ -80,6 +90,7 @@ def tell_apart(results: Iterable[Result], longer_name: Callable[[Result], str]) 
 
 def _table(results: Sequence[Result], source: Source, place_word: str) -> Table:
     check_shape(len(results), max(len(each.fields) + len(each.context) for each in results), source.limits)
+    # A result's own fields come first, and win over shared ones of the same name.
     records = [{**each.fields, **each.context, **each.fields} for each in results]
     places = [each.place for each in results]
     table = table_from_records(records, source.limits, places=places, place_word=place_word)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from schemas.cells import NUMBER, AmbiguousNumberError, Quantity, quantity
+from schemas.cells import BOOLEANS, NUMBER, AmbiguousNumberError, Quantity, quantity
 from schemas.problems import RefusedError
 
 _PRINTED = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(\.[0-9]++)?([eE][-+]?[0-9]{1,3})?")
@@ -40,7 +40,7 @@ def printed(text: str) -> bool | int | float | str:
         return float(text) if match[1] or match[2] else int(text)
     if "," in text and _NUMBER.fullmatch(text) and (found := quantity(text, ".")):
         return found.value
-    return {"true": True, "false": False}.get(text, text)
+    return BOOLEANS.get(text, text)
 
 
 def items(value: Any) -> list[Any]:

@@ -3,12 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from schemas.formats.source import Source
 from schemas.formats.tools import scan
-from schemas.formats.tools.results import Result, tool_format
+from schemas.formats.tools.results import Records, Result, json_format, tool_format
 from schemas.formats.tools.values import number, printed, without
 
 _UNITS = {
@@ -61,8 +60,8 @@ def _result(place: int, record: dict[str, Any]) -> Result:
     return Result(name, number(record.get(headline)), _UNITS[headline], record, place, failure=failure, units=_UNITS)
 
 
-def _from_json(source: Source) -> Iterator[Result]:
-    for place, record in enumerate(scan.json_records(source, _is_record), 1):
+def _from_json(records: Records) -> Iterator[Result]:
+    for place, record in enumerate(records, 1):
         # Some versions write "request_goodput:".
         yield _result(place, {key.rstrip(":"): value for key, value in without(record, *_PER_TOKEN_DETAIL).items()})
 
@@ -97,7 +96,7 @@ def _summary(text: str, margin: int) -> tuple[dict[str, Any], str]:
 
 
 FORMATS = (
-    tool_format("vllm-json", partial(scan.has_json, is_mine=_is_record), _from_json, place_word="run"),
+    json_format("vllm-json", _is_record, _from_json, place_word="run"),
     tool_format(
         "vllm-console",
         lambda source: "Serving Benchmark Result" in source.text and bool(_TITLE.search(source.text)),
