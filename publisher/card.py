@@ -20,7 +20,8 @@ _COHORTS = 6
 _SENTENCES = 40
 _LISTED_COLUMNS = 60
 _BOARD_BYTES = 40_000
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=\S)|(?<=www)\.")
+# An underscore inside a word, and a comparison between spaces, are no markup, and read better as they are.
+_MARKUP = re.compile(r"[\\`*\[\]|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|<(?!=? )|(?<! )>|:(?=\S)|(?<=www)\.")
 
 _LOADING = """\
 ## Loading

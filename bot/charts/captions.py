@@ -12,9 +12,5 @@ def cohort_caption(cohort: Labels, epoch: int, *more: str) -> str:
 def metric_caption(metric: str, unit: str | None, better: Direction) -> str:
     """Name what is measured, in which unit, and which way wins."""
     name = "Score" if metric == "value" else metric
-    return f"{name} ({unit}) · {better} is better" if unit else f"{name} · {better} is better"
-
-
-def counted(number: int, noun: str) -> str:
-    """Write a number of things."""
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    is_unit_said = not unit or unit.casefold() in name.casefold().replace("(", " ").replace(")", " ").split()
+    return f"{name}{'' if is_unit_said else f' ({unit})'} · {better} is better"

@@ -1,7 +1,8 @@
 """Two results side by side, case by case."""
 
 from bot.charts.canvas import BLUE, INK, LEFT, MUTED, ORANGE, RIGHT, RULE, SMALL, WIDTH, Canvas, heading_height, notice
-from bot.charts.captions import cohort_caption, counted, metric_caption
+from bot.charts.captions import cohort_caption, metric_caption
+from bot.replies.words import counted
 from schemas.history import CaseComparison, Comparison
 from schemas.labels import spell
 from schemas.units import show

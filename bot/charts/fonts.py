@@ -17,6 +17,7 @@ _FAMILIES = (
     "Microsoft YaHei",
     "Malgun Gothic",
 )
+_MOST_MARKS = 2  # a taller stack of accents would reach into the line above
 _LONGEST = 200
 
 
@@ -29,10 +30,11 @@ def font(size: float, bold: bool = False) -> "FontProperties":
 
 def drawable(text: str) -> str:
     """Put text on one line, drop the marks and emoji that no font has, and show a box for any such letter."""
-    kept = []
+    kept, marks = [], 0
     for character in unicodedata.normalize("NFC", " ".join(text[:_LONGEST].split())):
         category = unicodedata.category(character)
-        if category.startswith("C"):
+        marks = marks + 1 if category == "Mn" else 0
+        if category.startswith("C") or marks > _MOST_MARKS:
             continue
         if ord(character) in _covered():
             kept.append(character)

@@ -16,8 +16,9 @@ from bot.charts.canvas import (
     Canvas,
     heading_height,
 )
-from bot.charts.captions import cohort_caption, counted, metric_caption
+from bot.charts.captions import cohort_caption, metric_caption
 from bot.charts.scales import bar_ends
+from bot.replies.words import counted
 from schemas.labels import spell
 from schemas.receipts import Leaderboard, Ranking, Standing
 from schemas.units import show

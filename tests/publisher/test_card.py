@@ -20,6 +20,7 @@ ODD = [
     "--- license: mit",
     "1. 队 &amp;",
     "- x",
+    "a_b_ _c_d a <= b > c <b>",
 ]
 
 
@@ -45,7 +46,14 @@ def test_the_card_has_standings_rules_columns_and_the_chart(event):
         event.add({"ms": 10 + number, "gpu": "T4"}, team=f"team {number}")
     built = event.publish(chart=b"a picture", held_back=["main"])
     page = MARKDOWN.render(Readme.parse(card_of(built)).body)
-    for expected in ("team 9", "first 10 of 12", "0.8", "gpu (text)", '<img src="standings.png"', "held back"):
+    for expected in (
+        "team 9",
+        "first 10 of 12",
+        "accuracy &gt;= 0.8",
+        "gpu (text)",
+        '<img src="standings.png"',
+        "held back",
+    ):
         assert expected in page
     assert "team 10" not in page
     assert "license: cc-by-4.0" in card_of(built)

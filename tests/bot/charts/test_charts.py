@@ -100,7 +100,15 @@ def test_long_names_keep_the_ends_that_tell_them_apart():
 
 
 @pytest.mark.parametrize(
-    ("text", "drawn"), [("$_x^$", "$_x^$"), ("a\nb\u202e\x00", "a b"), ("🦙 llamas", "llamas"), ("🦙", "□"), ("𓀀", "□")]
+    ("text", "drawn"),
+    [
+        ("$_x^$", "$_x^$"),
+        ("a\nb\u202e\x00", "a b"),
+        ("🦙 llamas", "llamas"),
+        ("🦙", "□"),
+        ("𓀀", "□"),
+        ("x" + "\u0301" * 9, "x\u0301\u0301"),
+    ],
 )
 def test_text_is_reduced_to_what_the_fonts_can_draw(text, drawn):
     assert drawable(text) == drawn
