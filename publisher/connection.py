@@ -3,6 +3,7 @@
 Left alone, its HTTP client has no timeout, and some of its calls sleep through a rate limit for up to an hour.
 """
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -15,6 +16,7 @@ from publisher.errors import ConflictError, HubBusyError, UnsendableError
 from schemas.problems import ForbiddenError, NotFoundError, PodiumError, RefusedError, UnavailableError, quoted
 
 _TIMEOUT = 30.0
+_INSTALLING = threading.Lock()
 
 
 class _Client(httpx2.Client):
@@ -42,9 +44,10 @@ def hub_calls(repo: str, timeout: float | None) -> Iterator[None]:
     # Xet has its own transport, with no fallback and no timeout of ours. Shards are too small to gain from it.
     constants.HF_HUB_DISABLE_XET = True
     utils.disable_progress_bars()  # type: ignore[attr-defined]
-    if not isinstance(get_session(), _Client):
-        set_client_factory(_Client)
-    get_session().timeout = timeout or _TIMEOUT
+    with _INSTALLING:  # installing a client closes the one before, which another thread may just have installed
+        if not isinstance(get_session(), _Client):
+            set_client_factory(_Client)
+        get_session().timeout = timeout or _TIMEOUT
     try:
         yield
     except (httpx2.HTTPError, RuntimeError, ValueError, KeyError) as error:
