@@ -3,9 +3,12 @@
 import random
 from collections import Counter
 
-from tests.faults import checks
+from tests.faults import checks, kills
 from tests.faults.crowd import Crowd
 from tests.faults.stage import wait_for
+
+# A process's first version costs more than its start, so versions are rare under kills that don't aim at one.
+_UNHURRIED = (kills.kill_at_random, kills.kill_at_a_commit, kills.kill_while_starting)
 
 
 class Play:
@@ -19,6 +22,7 @@ class Play:
         self._supervise()
 
     def suffer(self, fault):
+        self.stage.publish_every(60 if fault in _UNHURRIED else 2)
         started = len(self.stage.servers)
         with self.crowd.submitting():
             fault(self)
@@ -34,8 +38,9 @@ class Play:
         assert not self.crowd.surprises, self.crowd.surprises
 
     def finish(self):
-        """See that the dataset catches up, that SIGTERM stops everything and that nothing is left over. Count."""
-        stage, results = self.stage, self.crowd.results
+        """See that the dataset catches up, that SIGTERM stops everything and that nothing is left over."""
+        stage = self.stage
+        stage.publish_every(0)
         self._watch.wait_until_current()
         for server in stage.running():
             server.process.terminate()
@@ -43,11 +48,15 @@ class Play:
         checks.check_logs(stage)
         wait_for(lambda: not any(stage.scratch.glob("podium-viewer-*/*")), "the viewers' children to end", 10)
         assert not list(stage.folder.glob("versions/.*")), "a draft is left"
+
+    def counts(self):
+        results = self.crowd.results
+        firsts = [status for each in results for status, _ in each.receipts[:1]]
         return {
             **dict(sorted(self._faults.items())),
-            "processes killed": sum(server.killed for server in stage.servers),
+            "processes killed": sum(server.killed for server in self.stage.servers),
             "files": len(results),
-            "files stored whose first receipt was lost": sum(each.receipts[0][0] == "duplicate" for each in results),
+            "first receipts that said duplicate": firsts.count("duplicate"),
             **dict(sorted(self.crowd.counts.items())),
             "commits loaded": len(self._watch.loaded),
             "tags": len(self._watch.tags),

@@ -17,7 +17,6 @@ from tests.standins.discord.world import DISCORD_TABLE
 
 REPO = "example/faults"
 DUTIES = ["bot", "publisher", "schedule"]
-RULES = rules('cohort = ["cpu"]', more=f'[dataset]\nrepo = "{REPO}"\nevery = 2\n[limits]\nper_hour = 10000')
 _LATE = "an interaction was acknowledged after"
 _DIRECT = build_opener(ProxyHandler({}))
 
@@ -111,6 +110,12 @@ class Stage:
 
         wait_for(is_served, "the service", every=0.1)
 
+    def publish_every(self, seconds):
+        """Edit the rules. Opening the event puts that in force for every process."""
+        (self.folder / "event.toml").write_text(_rules(seconds))
+        with self.opened():
+            pass
+
     def opened(self):
         """Open the event, briefly: a connection that outlived a killed process would spare SQLite its recovery."""
         return open_event(self.folder, database_url=self.database_url)
@@ -125,7 +130,7 @@ def staged(home, hub, database_url=None, *, own_disk=False):
     with ExitStack() as stack:
         if own_disk and _mount(folder):
             stack.callback(subprocess.run, ["umount", "--lazy", folder], check=True)
-        (folder / "event.toml").write_text(f"{RULES}{DISCORD_TABLE}")
+        (folder / "event.toml").write_text(_rules(every=2))
         discord = stack.enter_context(DiscordStandIn(channel_window=0.01))
         stage = Stage(folder, scratch, hub, discord, database_url)
         try:
@@ -136,6 +141,11 @@ def staged(home, hub, database_url=None, *, own_disk=False):
             (home / "serve.log").write_text("\n".join(server.log for server in stage.servers))
         # What waited for a gateway to come back is late through no fault of the bot.
         discord.violations[:] = [each for each in discord.violations if not each.startswith(_LATE)]
+
+
+def _rules(every):
+    more = f'[dataset]\nrepo = "{REPO}"\nevery = {every}\n[limits]\nper_hour = 10000\n{DISCORD_TABLE}'
+    return rules('cohort = ["cpu"]', more=more)
 
 
 def _mount(folder):

@@ -1,4 +1,4 @@
-"""A short run in the ordinary tests. `FAULT_KILLS=100 pytest -s tests/faults` makes it a long one."""
+"""A short run in the ordinary tests. `FAULT_KILLS=50 pytest -s tests/faults` makes it a long one."""
 
 import os
 import sys
@@ -60,9 +60,11 @@ def test_nothing_is_lost_doubled_or_misranked_under_faults(tmp_path, hub, both_d
     short = SHORT_ON_POSTGRESQL if postgres else SHORT_ON_SQLITE
     with staged(tmp_path, hub, both_databases, own_disk=True) as stage:
         play = Play(stage, SEED, postgres)
-        for fault in long_run(play) if KILLS else short:
-            print(time.strftime("%X"), fault.__name__, flush=True)  # noqa: T201
-            play.suffer(fault)
-        counts = play.finish()
-    print(*(f"{count:6} {what}" for what, count in counts.items()), sep="\n")  # noqa: T201
-    assert counts["processes killed"] >= max(KILLS, 1)
+        try:
+            for fault in long_run(play) if KILLS else short:
+                print(time.strftime("%X"), fault.__name__, flush=True)  # noqa: T201
+                play.suffer(fault)
+            play.finish()
+        finally:
+            print(*(f"{count:6} {what}" for what, count in play.counts().items()), sep="\n")  # noqa: T201
+        assert play.counts()["processes killed"] >= max(KILLS, 1)
