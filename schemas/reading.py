@@ -39,4 +39,7 @@ def _read(source: Source) -> Document:
     if kind is None or not tables:
         raise why_nothing(source)
     check_tables(tables, source.limits)
+    for other in TOOLS[TOOLS.index(kind) + 1 :] if kind in TOOLS else ():
+        if other.claims(source):
+            source.warn("", f"The file was read as {kind.name}. It also holds {other.name} output: send that alone.")
     return Document(kind.name, tables, from_tool=kind in TOOLS, warnings=source.warnings)

@@ -12,6 +12,11 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _TERMINAL_BYTES = bytes.maketrans(b"\a\b\x1a\x1b\x1e", b"     ")
 _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\a\x1b\n]*+(?:\a|\x1b\\)|\(B)")
 _FENCE = re.compile(r"```(?:(?<![^\n]```)`*+(?:[\w+-]{1,12}+(?= ?$)|jsonl?(?= ?[\[{]))?|$)", re.MULTILINE)
+_CI_STAMP = re.compile(r"^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ", re.MULTILINE)  # starts each line of a GitHub Actions log
+# PowerShell's `>` reads a tool's UTF-8 in the console's code page before it saves it.
+_GARBLED = {
+    sign.encode().decode(page): sign for sign in (" ± ", "µs") for page in ("cp437", "cp850", "cp866", "cp1252", "gbk")
+}
 _INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f\u2060"
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ．]")
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if _FULL_WIDTH.match(chr(code))}
@@ -32,7 +37,11 @@ def as_displayed(text: str, limits: Limits) -> str:
     check(text.count("\n") + text.count("\x1b") + text.count("```"), limits.cells, "lines")
     for character in _INVISIBLE:
         text = text.replace(character, "")
+    if _CI_STAMP.match(text):
+        text = _CI_STAMP.sub("", text)
     if not text.isascii():
+        for garbled, sign in _GARBLED.items():
+            text = text.replace(garbled, sign)
         text = text.replace("\u00a0", " ")
         text = text.translate(_NARROW) if _FULL_WIDTH.search(text) else text
     return _FENCE.sub("", _TERMINAL_CODE.sub("", text))

@@ -282,3 +282,20 @@ def test_google_benchmark_csv_from_before_the_error_columns_is_read():
     content = b'name,iterations,real_time,cpu_time,bytes_per_second,items_per_second,label\n"BM_Copy",90,4.5,4.25,,,\n'
     (row,) = read(content).tables[0].rows()
     assert (row["benchmark"], row["value"], row["unit"]) == ("BM_Copy", 4.5, "ns")
+
+
+@pytest.mark.parametrize("name", ["llama-bench-md", "cargo-bench", "go-bench"])
+def test_output_reads_the_same_from_powershell_and_from_a_ci_log(name):
+    def headlines(content):
+        return [(row["benchmark"], row["value"], row["unit"]) for row in read(content).tables[0].rows()]
+
+    printed = SAMPLES[name].encode()
+    redirected = printed.decode("cp437").encode("utf-16")
+    logged = b"".join(b"2026-01-02T03:04:05.1234567Z " + line for line in printed.splitlines(keepends=True))
+    assert headlines(redirected) == headlines(logged) == headlines(printed)
+
+
+def test_the_sender_is_told_of_a_second_tools_output_that_was_not_read():
+    both = read(f"{SAMPLES['llama-bench-md']}\n{SAMPLES['vllm-console']}".encode())
+    assert both.format == "llama-bench-md"
+    assert "also holds vllm-console" in str(both.warnings)
