@@ -98,8 +98,8 @@ class Limits(Section):
     """Levels of JSON arrays and objects."""
     cell_length: PositiveInt = 100_000
     """Characters in one cell."""
-    cohorts: PositiveInt = 1_000
-    """Cohorts that one submission enters."""
+    entrants: PositiveInt = 2_000
+    """Entrants in one submission: its variants, in all its cohorts. Other submissions wait while they are ranked."""
 
     @property
     def file_bytes(self) -> int:

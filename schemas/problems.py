@@ -3,16 +3,24 @@
 from collections.abc import Iterable
 from datetime import datetime
 from difflib import get_close_matches
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
+
+
+def encodable(text: str) -> str:
+    """Replace what is no Unicode, which a command line can hold."""
+    return text.encode(errors="replace").decode()
+
+
+_Encodable = Annotated[str, AfterValidator(encodable)]
 
 
 class Problem(BaseModel, frozen=True, defer_build=True):
     """One fault or warning: its place (file, row, field), then its cause and the next step."""
 
-    where: str
-    message: str
+    where: _Encodable
+    message: _Encodable
 
     def __str__(self) -> str:
         return f"{self.where}: {self.message}" if self.where else self.message

@@ -68,8 +68,9 @@ def on_event(command: Command) -> Command:
 def enter_event(folder: Path) -> Contest:
     """Open an event until the command ends, and warn of edits that are not in force."""
     context = click.get_current_context()
-    contest = context.with_resource(open_event(folder, database_url=database_url()))
-    if context.command.name != "apply" and (boards := unapplied(contest)):
+    applying = context.command.name == "apply"
+    contest = context.with_resource(open_event(folder, database_url=database_url(), as_it_is=applying))
+    if not applying and (boards := unapplied(contest)):
         warn(f"Edits to {', '.join(boards)} in event.toml are not in force yet. See `podium apply --dry-run`.")
     return contest
 

@@ -103,7 +103,7 @@ def _verdict(tx: Transaction, submission: Submission) -> Verdict:
         )
     except RefusedError as error:  # such as a new `rows` key that this file lacks: its rows stay as they were read
         rows = submissions.rows_of(tx.db, submission.id)
-        return Verdict(replace(rows, reason=[str(error.problems[0])] * len(rows)), [])
+        return Verdict(replace(rows, score=[None] * len(rows), reason=[str(error.problems[0])] * len(rows)), [])
     imported = submission.source == "import"
     return judge(
         document, board, settings=submission.settings, stamps=submission.stamps, imported=imported, lenient=True

@@ -7,7 +7,7 @@ from bot.contest import alerts, news
 from bot.contest.contest import Transaction
 from bot.contest.filing import Filed, file_verdict
 from bot.contest.movement import Movement, by_newsworthiness, private_placing
-from bot.contest.tally import Tallies, place_among
+from bot.contest.tally import Tallies, Tally, place_among
 from bot.store import entries, submissions, teams
 from bot.store.entries import StoredEntry
 from bot.store.submissions import Submission
@@ -53,12 +53,7 @@ def enter(tx: Transaction, submission: Submission, team: Team, verdict: Verdict)
         for stored in sorted(scored, key=lambda each: tx.board(submission.board).cost(each.score or 0))[
             :_MOST_PLACINGS
         ]:
-            tally = tallies[stored.cohort_id]
-            own = tally.own_entries(stored.entrant)
-            before = place_among(tally.board, [each for each in own if each.submission_id != submission.id], team.name)
-            outcome.placings.append(
-                private_placing(tally.cohort, stored, before, place_among(tally.board, own, team.name))
-            )
+            outcome.placings.append(_hidden_placing(tallies[stored.cohort_id], stored, team))
     else:
         for stored in by_newsworthiness(scored, movements)[:_MOST_PLACINGS]:
             outcome.placings.append(movements[stored.cohort_id].placing(stored, tallies[stored.cohort_id].pool))
@@ -105,6 +100,15 @@ def mark(tx: Transaction, submission: Submission, filed: list[Filed]) -> list[in
         return []
     entries.keep_fingerprints(tx.db, submission.id, marks)
     return marks
+
+
+def _hidden_placing(tally: Tally, stored: StoredEntry, team: Team) -> Placing:
+    """Compare a hidden entry with its entrant's past, without the finale's reruns, of which its team doesn't know."""
+    own = [each for each in tally.own_entries(stored.entrant) if not (each.hidden and each.rerun_of)]
+    earlier = [each for each in own if each.submission_id != stored.submission_id]
+    return private_placing(
+        tally.cohort, stored, *(place_among(tally.board, each, team.name) for each in (earlier, own))
+    )
 
 
 def _warn_organizers(tx: Transaction, submission: Submission, team: Team, outcome: Outcome, filed: list[Filed]) -> None:

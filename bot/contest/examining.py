@@ -9,7 +9,7 @@ from schemas.board import Board, Scalar
 from schemas.event import Event, Limits
 from schemas.judging import fits, judge, open_questions
 from schemas.parts import load_part
-from schemas.problems import Problem, RefusedError, TooLargeError, quoted
+from schemas.problems import Problem, RefusedError, TooLargeError, encodable, quoted
 from schemas.reading import read
 from schemas.receipts import Question
 from schemas.scrub import scrub_text
@@ -56,7 +56,8 @@ def examine(rules: Event, salt: str, upload: Upload, answers: Answers) -> Examin
     name = stated_board(rules, upload.board, upload.channel) or _fitting_board(rules, upload.channel, document)
     board = rules.boards[name]
     given = {
-        field: scrub_text(value, salt) if isinstance(value, str) else value for field, value in upload.settings.items()
+        field: scrub_text(encodable(value), salt) if isinstance(value, str) else value
+        for field, value in upload.settings.items()
     }
     questions = open_questions(document(board.rows), board, {**given, **upload.origin.stamps})
     earlier = answers.get(name, {})
@@ -67,9 +68,9 @@ def examine(rules: Event, salt: str, upload: Upload, answers: Answers) -> Examin
     settings = recalled | given
     imported = upload.origin.source == "import"
     verdict = judge(document(board.rows), board, settings=settings, stamps=upload.origin.stamps, imported=imported)
-    if (entered := len(set(verdict.rows.cohort))) > rules.limits.cohorts:
+    if (entered := len(verdict.entries)) > rules.limits.entrants:
         raise TooLargeError.at(
-            "file", f"It enters {entered:,} cohorts; the limit is {rules.limits.cohorts:,}. Split it."
+            "file", f"It has {entered:,} cohorts and variants; the limit is {rules.limits.entrants:,}. Send fewer."
         )
     notes = [f"The file names no {field}, so your earlier answer counts: {value}." for field, value in recalled.items()]
     return Examined(name, board, settings, verdict, notes)

@@ -8,7 +8,8 @@ from bot.contest.contest import Contest, Transaction
 from bot.contest.lookup import numbered
 from bot.contest.people import Member, Organizer, audit, remark
 from bot.contest.rescoring import amend
-from bot.store import event, submissions, teams
+from bot.contest.runs.decisions import call_off
+from bot.store import event, runs, submissions, teams
 from bot.store.submissions import Submission
 from schemas.problems import ForbiddenError, RefusedError, UsageError, quoted
 from schemas.receipts import Change
@@ -27,7 +28,7 @@ def withdraw(contest: Contest, member: Member, number: int) -> list[Change]:
         submission, team = numbered(tx, number, member), teams.of_member(tx.db, member.id)
         if not team or team.id != submission.team_id:
             raise ForbiddenError.at("submission", f"#{number} is not your team's.")
-        if tx.closed(submission.board) or submission.rerun_of is not None:
+        if tx.closed(submission.board) or runs.has_finale(tx.db, submission.board) or submission.rerun_of is not None:
             raise RefusedError.at("submission", f"#{number} is final, so it can't be withdrawn. Ask an organizer.")
         if submission.status not in ("accepted", "late"):
             raise RefusedError.at("submission", f"#{number} is already {submission.status}.")
@@ -56,6 +57,9 @@ def ban(contest: Contest, organizer: Organizer, name: str, why: str) -> None:
     with contest.writing() as tx:
         team = team_names.named(tx, name)
         teams.update(tx.db, team.id, banned=_reason(why))
+        for run in runs.unfinished(tx.db):
+            if run.team_id == team.id and run.rerun_of is None:
+                call_off(tx, run, give_back=True)
         audit(tx, organizer, "ban", f'Banned "{team.name}".', why)
 
 
@@ -87,6 +91,10 @@ def new_epoch(contest: Contest, organizer: Organizer, board: str, why: str) -> i
     """Start fresh rankings on a board whose hardware has changed, and return their epoch. The old ones stay."""
     with contest.writing() as tx:
         tx.board(board)
+        if any(run.board == board and run.state == "running" for run in runs.unfinished(tx.db)):
+            raise RefusedError.at(
+                "board", "A run is still on the old hardware. Pause the board, and wait or cancel it."
+            )
         epoch = event.board_states(tx.db)[board].epoch + 1
         event.update_board(tx.db, board, epoch=epoch)
         audit(tx, organizer, "epoch", f"Started epoch {epoch} on {board}.", _reason(why), public=True)
@@ -107,7 +115,8 @@ def _chosen(tx: Transaction, organizer: Organizer, target: int | str, statuses: 
         submission = numbered(tx, target, organizer)
         if submission.status not in statuses:
             raise RefusedError.at("submission", f"#{target} is {submission.status}, not {wanted}.")
-        return [submission]
+        reruns = submissions.find(tx.db, team_id=submission.team_id, rerun_of=target)
+        return [submission, *(each for each in reruns if each.status in statuses)]
     team = team_names.named(tx, target)
     if chosen := [each for each in submissions.find(tx.db, team_id=team.id) if each.status in statuses]:
         return chosen

@@ -22,8 +22,13 @@ _THE_FILE = Organizer(RULES_FILE)
 
 
 @contextmanager
-def open_event(folder: Path, *, database_url: str | None = None, clock: Clock = system_clock) -> Iterator[Contest]:
-    """Open an event. Edits to its rules take effect now, except those to boards that have submissions."""
+def open_event(
+    folder: Path, *, database_url: str | None = None, clock: Clock = system_clock, as_it_is: bool = False
+) -> Iterator[Contest]:
+    """Open an event. Edits to its rules take effect now, except those to boards that have submissions.
+
+    `as_it_is` leaves all edits for `apply` to find.
+    """
     text, folder = _read(folder), folder.resolve()
     _check_kind_of_store(folder, database_url)
     if not (folder / STORE_FILE).exists():
@@ -35,7 +40,8 @@ def open_event(folder: Path, *, database_url: str | None = None, clock: Clock = 
             written = _parse(text)
             if state and database_url:
                 _check_ownership(folder, written, Event.model_validate_json(state.rules))
-            _take_in(database, written, _hash(text), clock)
+            if not (state and as_it_is):
+                _take_in(database, written, _hash(text), clock)
         if database_url and not (folder / POSTGRESQL_MARK).exists():
             (folder / POSTGRESQL_MARK).touch()
         yield Contest(folder, database, clock)
@@ -65,9 +71,11 @@ def adopt(tx: Transaction, organizer: Organizer, rules: Event, why: str = "") ->
     if submissions.entered_boards(tx.db):
         for edit in edits(tx.rules, rules):
             audit(tx, organizer, "rule edit", edit.words, why, public=edit.public)
-    cutoff = tx.cutoff
+    cutoff, was_frozen = tx.cutoff, tx.frozen
     tx.change(rules=rules.model_dump_json(), rules_file=None)
     tx.touch()
+    if was_frozen and not (cutoff and tx.cutoff and tx.cutoff <= cutoff):
+        tx.change(frozen_at=cutoff)  # a freeze that has begun ends with the reveal, never with an edit
     if tx.cutoff != cutoff:
         follow_cutoff(tx)
 

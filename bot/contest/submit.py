@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from hashlib import sha256
 
-from bot.contest import news, team_names, teams
+from bot.contest import duplicates, news, team_names, teams
 from bot.contest.admission import admit
 from bot.contest.aside import aside
 from bot.contest.contest import Contest, Transaction
@@ -18,8 +18,6 @@ from bot.store import event, submissions
 from bot.store import teams as stored_teams
 from bot.store.submissions import Submission
 from bot.store.teams import Team
-from schemas.labels import match_key
-from schemas.parts import canonical_bytes
 from schemas.problems import Problem, RateLimitedError, RefusedError
 from schemas.receipts import Receipt
 from schemas.scrub import scrub_text
@@ -85,14 +83,14 @@ def record(tx: Transaction, prepared: Prepared) -> Receipt:
     if tx.board(examined.board) != examined.rules:  # the rules changed while the file was being read
         again = replace(upload, board=examined.board, settings=examined.settings)
         examined = examine(tx.rules, tx.state.salt, again, {})
-    team = _team(tx, upload)
     exempt = upload.origin.source == "import" or upload.origin.rerun_of is not None
     late = not exempt and tx.closed(examined.board, prepared.received_at)
-    identity = _identity(upload, examined)
-
-    if earlier := _earlier(tx, upload, team, examined.board, identity, late):
-        counts = {"ranked": earlier.ranked, "unranked": earlier.unranked}
-        return Receipt(status="duplicate", submission=earlier.id, board=earlier.board, team=team.name, **counts)
+    identity = duplicates.identity_of(upload, examined)
+    if earlier := duplicates.delivered(tx, upload, identity):
+        return duplicates.receipt(tx, earlier)
+    team = _team(tx, upload)
+    if earlier := duplicates.repeated(tx, upload, team, examined.board, identity, late):
+        return duplicates.receipt(tx, earlier)
     admit(tx, upload, team, examined.board, prepared.received_at)
 
     submission = store_submission(tx, replace(prepared, examined=examined), team, identity, late)
@@ -127,6 +125,10 @@ def for_the_public(tx: Transaction, receipt: Receipt) -> Receipt | None:
     private: dict[str, object] = {"problems": [], "notes": [], "changes": []}
     if tx.discreet(receipt.board):
         private |= {"alerts": [], "reasons": {}}
+    if tx.held_back(receipt.board):
+        if not (standing := [placing for placing in receipt.placings if placing.stands]):
+            return None
+        private["placings"] = standing
     return receipt.model_copy(update=private)
 
 
@@ -153,31 +155,6 @@ def _team(tx: Transaction, upload: Upload) -> Team:
         case str(name):
             return team_names.named_or_new(tx, name)
     return _existing_team(tx, upload) or team_names.new_team_like(tx, _wished_name(upload))
-
-
-def _identity(upload: Upload, examined: Examined) -> str:
-    origin = upload.origin
-    given = {field: str(value) for field, value in {**examined.settings, **origin.stamps}.items()}
-    way = f"{examined.board} {origin.source} {origin.code_sha256} {origin.commit} {match_key(given)}\n"
-    data = canonical_bytes(upload.data) if origin.source == "import" else upload.data
-    return sha256(way.encode() + data).hexdigest()
-
-
-def _earlier(tx: Transaction, upload: Upload, team: Team, board: str, identity: str, late: bool) -> Submission | None:
-    """Find the submission that this upload merely repeats."""
-    if upload.request and (delivered := submissions.find(tx.db, request=upload.request)):
-        return delivered[0]
-    if upload.origin.rerun_of is not None:
-        return None
-    same = [
-        each
-        for each in submissions.find(tx.db, identity=identity)
-        if each.team_id == team.id and each.status != "withdrawn" and (late or not each.late)
-    ]
-    if same and tx.board(board).keep == "latest" and upload.origin.source != "import":
-        latest = submissions.latest_standing(tx.db, team.id, board)
-        same = [each for each in same if each == latest or each.status == "disqualified"]
-    return same[-1] if same else None
 
 
 def store_submission(tx: Transaction, prepared: Prepared, team: Team, identity: str, late: bool) -> Submission:

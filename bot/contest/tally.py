@@ -77,7 +77,8 @@ class Tally:
             measurements=measurements,
             hidden=stored.hidden,
         )
-        self._tracks[who] = found.track
+        if not (stored.hidden and stored.rerun_of):  # or the team's next alert would tell it of the finale
+            self._tracks[who] = found.track
         if not stored.hidden:
             self.pool = found.pool
             if place := self._place(stored, team):

@@ -75,11 +75,11 @@ def named(tx: Transaction, name: str) -> Team:
 
 
 def named_or_new(tx: Transaction, name: str) -> Team:
-    """Return the team that an organizer names, starting it if need be. A merged team's name leads to its heir."""
+    """Return the team that an organizer names, starting it if need be. A former name leads to its heir."""
     name = checked(name)
     if team := teams.by_key(tx.db, look(name)):
         return team
-    for merged in teams.merged(tx.db):
+    for merged in reversed(teams.merged(tx.db)):
         if look(merged.name) == look(name):
             return teams.by_id(tx.db, merged.id)
     return teams.create(tx.db, name, look(name))

@@ -62,13 +62,13 @@ def create(contest: Contest, member: Member, name: str) -> Roster:
         team = _unlocked_team(tx, member)
         if len(teams.roster(tx.db, [team.id])) > 1:
             raise RefusedError.at("team", f"You are in {quoted(team.name)}. Leave it first, or rename it.")
-        return _roster(tx, set_name(tx, team, name))
+        return _renamed(tx, team, name)
 
 
 def rename(contest: Contest, member: Member, name: str) -> Roster:
     """Rename a member's team. Its results follow."""
     with contest.writing() as tx:
-        return _roster(tx, set_name(tx, _unlocked_team(tx, member), name))
+        return _renamed(tx, _unlocked_team(tx, member), name)
 
 
 def invite(contest: Contest, member: Member, guest: Member) -> Roster:
@@ -94,6 +94,7 @@ def accept(contest: Contest, guest: Member, team_id: int) -> Roster:
             raise RefusedError.at("team", f"You are in {quoted(own.name)}. Leave it first, then accept.")
         if own != team:
             _check_room(tx, team)
+            _check_closed_boards(tx, own, team)
             _absorb(tx, own, team)
         return _roster(tx, team)
 
@@ -131,7 +132,8 @@ def assign(contest: Contest, organizer: Organizer, name: str, member: Member, wh
             if len(teams.roster(tx.db, [own.id])) == 1:
                 _absorb(tx, own, team)
             teams.update_member(tx.db, member.id, team_id=team.id)
-        audit(tx, organizer, "assign", f'Put {member.name} ({member.id}) into "{team.name}".', why)
+        known_as = next(each.name for each in teams.roster(tx.db, [team.id]) if each.id == member.id)
+        audit(tx, organizer, "assign", f'Put {known_as} ({member.id}) into "{team.name}".', why)
         return _roster(tx, team)
 
 
@@ -156,6 +158,22 @@ def set_name(tx: Transaction, team: Team, name: str) -> Team:
     teams.update(tx.db, team.id, name=name, key=team_names.look(name), namesake=None)
     submissions.restamp(tx.db, team.id, tx.touch())
     return teams.by_id(tx.db, team.id)
+
+
+def _renamed(tx: Transaction, team: Team, name: str) -> Roster:
+    renamed = set_name(tx, team, name)
+    if renamed.key != team.key and submissions.newest(tx.db, 1, team_id=team.id):
+        teams.keep_former_name(tx.db, team)  # a history file, or the event's CI, may still use it
+    return _roster(tx, renamed)
+
+
+def _check_closed_boards(tx: Transaction, own: Team, team: Team) -> None:
+    """Refuse a union that would move the final ranks of a board on which both teams stand."""
+    for board in filter(tx.closed, tx.rules.boards):
+        if all(submissions.newest(tx.db, 1, team_id=each.id, board=board) for each in (own, team)):
+            raise RefusedError.at(
+                "team", f"Joining would change the ranks of {board}, which has closed. Ask an organizer."
+            )
 
 
 def _absorb(tx: Transaction, source: Team, target: Team) -> list[Change]:

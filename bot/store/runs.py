@@ -80,6 +80,11 @@ def unfinished(db: Connection) -> list[StoredRun]:
     return _where(db, runs.c.state.in_(UNFINISHED))
 
 
+def has_finale(db: Connection, board: str) -> bool:
+    """Tell whether any entry of a board has been queued to run again."""
+    return bool(_where(db, runs.c.board == board, runs.c.rerun_of.is_not(None), newest=1))
+
+
 def untold(db: Connection) -> list[StoredRun]:
     """Return the runs whose door has not yet told their present state."""
     return _where(db, runs.c.reply_to.is_not(None), runs.c.told.is_distinct_from(runs.c.state))

@@ -74,6 +74,11 @@ def update(db: Connection, team_id: int, **values: Any) -> None:
     queries.update(db, teams, values, id=team_id)
 
 
+def keep_former_name(db: Connection, team: Team) -> None:
+    """Remember what a team was called, as if a team of that name had been merged into it."""
+    queries.add(db, teams, name=team.name, merged_into=team.id, namesake=team.namesake)
+
+
 def absorb(db: Connection, source: int, target: int) -> None:
     """Give all that one team has to another."""
     for column in (submissions.c.team_id, members.c.team_id, debts.c.team_id, debts.c.spent_by, teams.c.merged_into):
@@ -121,11 +126,6 @@ def take_invitation(db: Connection, team_id: int, member_id: str) -> bool:
     return queries.delete(db, invitations, team_id=team_id, member_id=member_id)
 
 
-def inviters(db: Connection, member_id: str) -> list[Team]:
-    """Return the teams that wait for this member's answer."""
-    return [by_id(db, team_id) for (team_id,) in queries.rows(db, invitations, "team_id", member_id=member_id)]
-
-
 def inherit_debts(db: Connection, heir: int, team_id: int, now: datetime) -> None:
     """Charge a leaver's new team with all that their old team is charged with."""
     for spent_by, until in [(team_id, now), *_debts(db, team_id)]:
@@ -140,4 +140,6 @@ def charged_to(
 
 
 def _debts(db: Connection, team_id: int) -> list[tuple[int, datetime]]:
-    return [(spent_by, until) for spent_by, until in queries.rows(db, debts, "spent_by", "until", team_id=team_id)]
+    """Return the latest debt to each other team. Leaving and joining again would otherwise double them each time."""
+    owed = sorted(map(tuple, queries.rows(db, debts, "spent_by", "until", team_id=team_id)))
+    return [(spent_by, until) for spent_by, until in dict(owed).items() if spent_by != team_id]

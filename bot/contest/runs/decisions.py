@@ -19,13 +19,14 @@ def cancel(contest: Contest, who: Member | Organizer, number: int, why: str = ""
             audit(tx, who, "cancel run", f"Cancelled run #{number}.", why)
         elif run.rerun_of is not None:
             raise ForbiddenError.at("run", "Only an organizer can cancel a run of the finale.")
-        if run.state in ("running", "cancelling"):
-            run = runs.update(
-                tx.db, number, state="cancelling", given_back=run.given_back or isinstance(who, Organizer)
-            )
-        else:
-            run = runs.update(tx.db, number, state="cancelled", ended_at=tx.now, given_back=True)
-        return described(tx, run, who)
+        return described(tx, call_off(tx, run, give_back=isinstance(who, Organizer)), who)
+
+
+def call_off(tx: Transaction, run: StoredRun, *, give_back: bool) -> StoredRun:
+    """Cancel an unfinished run. One that has not started is always given back."""
+    if run.state in ("running", "cancelling"):
+        return runs.update(tx.db, run.id, state="cancelling", given_back=run.given_back or give_back)
+    return runs.update(tx.db, run.id, state="cancelled", ended_at=tx.now, given_back=True)
 
 
 def approve(contest: Contest, organizer: Organizer, number: int, why: str = "") -> Run:
@@ -57,7 +58,7 @@ def retry(contest: Contest, organizer: Organizer, number: int, why: str = "") ->
         request = f"retry of {run.key}"
         if earlier := runs.find(tx.db, request=request):
             return described(tx, earlier[0], organizer)
-        again = queue_again(tx, run, request=request)
+        again = queue_again(tx, run, request=request, announce=True)
         audit(tx, organizer, "retry run", f"Queued run #{number} again, as #{again.id}.", why)
         return described(tx, again, organizer)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.contest import news, submit
 from bot.contest.contest import Contest, Transaction
 from bot.contest.runs.duties import held
+from bot.contest.runs.finale import report_if_over
 from bot.contest.runs.turns import run_rules
 from bot.contest.uploads import Origin, Upload
 from bot.runners.job import Outcome
@@ -73,11 +74,15 @@ def _end(tx: Transaction, run: StoredRun, outcome: Outcome, receipt: Receipt | N
     runs.update(tx.db, run.id, ended_at=tx.now, log=outcome.log, scoring_log=outcome.scoring_log)
     if run.state == "cancelling":
         runs.update(tx.db, run.id, state="cancelled")
+    elif receipt and receipt.status != "refused" and run.rerun_of is not None and not receipt.ranked:
+        _fail(tx, run, replace(outcome, failure=f"Nothing was ranked: {'; '.join(receipt.reasons)}."), None)
     elif receipt and receipt.status != "refused":
         submission = None if run.practice else receipt.submission
         runs.update(tx.db, run.id, state="done", receipt=receipt, submission_id=submission)
     else:
         _fail(tx, run, outcome, receipt)
+    if run.rerun_of is not None:
+        report_if_over(tx, run.board)
 
 
 def _fail(tx: Transaction, run: StoredRun, outcome: Outcome, refusal: Receipt | None) -> None:

@@ -1,5 +1,6 @@
 """The finale: the best entries' kept code is run again, so that a median stands in place of a lucky score."""
 
+from bot.contest import news
 from bot.contest.contest import Contest, Transaction
 from bot.contest.people import Organizer, audit
 from bot.contest.runs.requesting import queue_again, rules_for_runs
@@ -7,10 +8,11 @@ from bot.contest.runs.views import Run, all_described
 from bot.contest.standings import live_leaderboard
 from bot.runners.readiness import check_runner
 from bot.store import runs
-from schemas.problems import Problem, RefusedError, UsageError
+from schemas.problems import Problem, RefusedError, UsageError, quoted
 from schemas.receipts import Answer
 
 MOST_TIMES = 25
+_PODIUM = 3
 
 
 class Finale(Answer):
@@ -29,7 +31,9 @@ def hold_finale(contest: Contest, organizer: Organizer, board: str, top: int, ti
     check_runner(contest.folder, rules)
     with contest.writing() as tx:
         queued, problems = [], []
-        for submission, team in _finalists(tx, board, top).items():
+        if not (finalists := _finalists(tx, board, top)):
+            raise RefusedError.at("board", "Nobody is ranked on this board, so there is no finale to hold.")
+        for submission, team in finalists.items():
             if originals := runs.find(tx.db, submission_id=submission):
                 had = runs.find(tx.db, rerun_of=submission, given_back=False)  # those that the entry failed, too
                 rerun = {"rerun_of": submission, "received_at": tx.now, "metered": False, "announce": False}
@@ -43,10 +47,21 @@ def hold_finale(contest: Contest, organizer: Organizer, board: str, top: int, ti
         return Finale(runs=all_described(tx, queued, organizer), problems=problems)
 
 
+def report_if_over(tx: Transaction, board: str) -> None:
+    """After a board's last rerun, tell the organizers who now stands on the podium by a score that none bore out."""
+    if any(run.board == board and run.rerun_of is not None for run in runs.unfinished(tx.db)):
+        return
+    unproven = [
+        f"{quoted(team)} (#{submission})"
+        for submission, team in _finalists(tx, board, _PODIUM).items()
+        if not runs.find(tx.db, rerun_of=submission, state="done")
+    ]
+    doubt = f" On the podium without a successful rerun: {', '.join(unproven)}. Hold it again, or decide on them."
+    news.post(tx, news.OrganizerNews(text=f"The finale's reruns on {board} have ended.{doubt if unproven else ''}"))
+
+
 def _finalists(tx: Transaction, board: str, top: int) -> dict[int, str]:
     """Return the submissions that stand within the top ranks of this epoch, each with its team's name."""
     live = live_leaderboard(tx, board)
     current = [ranking for ranking in live.cohorts if ranking.epoch == live.epoch]
-    if not current:
-        raise RefusedError.at("board", "Nobody is ranked on this board, so there is no finale to hold.")
     return {each.submission: each.team for ranking in current for each in ranking.standings if each.rank <= top}

@@ -153,3 +153,11 @@ def test_the_demo_plays_a_rank_change_a_regression_a_refusal_and_two_versions(tm
     assert (played.returncode, played.stderr) == (0, "")
     for part in ("made up", "3rd → 1st", "worse than #", "Refused: 1 problem", "1. green", "1. blue", "podium serve"):
         assert part in played.stdout
+
+
+def test_a_dry_run_changes_no_rule_and_apply_logs_its_reason(podium):
+    podium("submit slow.json --team red")
+    Path("event.toml").write_text(Path("event.toml").read_text().replace("[event]", "[event]\nteam_size = 2"))
+    assert [podium("apply --dry-run --json")["edits"] for _ in range(2)] == [["event.team_size: 5 → 2"]] * 2
+    podium("apply --why 'smaller teams'")
+    assert podium("organize log --json")["actions"][0]["why"] == "smaller teams"

@@ -37,7 +37,7 @@ def test_what_new_rules_would_refuse_is_unranked_and_can_come_back(start, edit):
     apply(contest, ORGANIZER)
     with contest.reading() as tx:
         rows = submissions.rows_of(tx.db, 1)
-    assert (table(contest), rows.fields["gpu"], bool(rows.reason[0])) == ([], ["T4"], True)
+    assert (table(contest), rows.fields["gpu"], bool(rows.reason[0]), rows.score) == ([], ["T4"], True, [None])
     apply(start(), ORGANIZER)
     assert table(contest) == [(1, "red", 10)]
 

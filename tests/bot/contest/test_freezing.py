@@ -130,7 +130,7 @@ def test_holding_back_keeps_cases_and_alerts_private_until_closing(start, clock)
     for team, ms in [(RED, 10), (RED, 10.01), (GREEN, 11), (RED, 20)]:
         receipt = send(contest, team, ms)
     with contest.reading() as tx:
-        assert (len(receipt.alerts), for_the_public(tx, receipt).alerts, contents(tx).archive.listing()) == (1, [], [])
+        assert (len(receipt.alerts), for_the_public(tx, receipt), contents(tx).archive.listing()) == (1, None, [])
     for peek in (
         partial(history, contest, "main", "red"),
         partial(compare, contest, "main", "#1", "#2"),
@@ -142,3 +142,9 @@ def test_holding_back_keeps_cases_and_alerts_private_until_closing(start, clock)
     clock.advance(hours=3)
     with contest.reading() as tx:
         assert len(contents(tx).archive.listing()) == 4
+
+
+@pytest.mark.parametrize("edit", ["", "freezes = 2027-03-02T08:00:00Z"])
+def test_an_edit_does_not_end_a_freeze_that_has_begun(start, edit):
+    send(start(rules(event="freezes = 2027-03-01T08:00:00Z")), "red", 10)
+    assert table(start(rules(event=edit))) == []

@@ -3,11 +3,12 @@ import json
 
 import pytest
 
+from bot.contest import moderation, teams
 from bot.contest.applying import apply
 from bot.contest.importing import plan_import
 from bot.contest.standings import leaderboard
 from schemas.problems import RefusedError
-from tests.playing import ORGANIZER, rules, table
+from tests.playing import ORGANIZER, RED, rules, table
 
 
 def imported(contest, text, time_field="at"):
@@ -62,3 +63,13 @@ def test_an_import_ignores_deadlines_and_keeps_its_cells_text_for_apply(start):
         "007",
         "import",
     )
+
+
+def test_importing_again_adds_only_what_is_new_after_a_rename_and_a_withdrawal(contest):
+    text = "team,at,ms\nlab,2027-01-01,5\n"
+    imported(contest, text)
+    teams.assign(contest, ORGANIZER, "lab", RED)
+    teams.rename(contest, RED, "rockets")
+    moderation.withdraw(contest, RED, 1)
+    receipts = imported(contest, text + "lab,2027-01-02,6\n")
+    assert ([each.status for each in receipts], table(contest)) == (["duplicate", "accepted"], [(1, "rockets", 6)])

@@ -186,8 +186,8 @@ def test_a_held_file_does_not_keep_its_time_of_receipt_for_ever(start, clock):
         questions.resume(contest, RED, key, 0)
 
 
-def test_too_many_cohorts_are_refused(start):
-    contest = start(rules('cohort = ["gpu"]', more="[limits]\ncohorts = 2"))
+def test_too_many_entrants_are_refused(start):
+    contest = start(rules('cohort = ["gpu"]', more="[limits]\nentrants = 2"))
     assert send(contest, RED, [{"ms": 1, "gpu": name} for name in "abc"]).code == "too_large"
 
 
@@ -216,3 +216,16 @@ def test_a_serving_process_has_large_files_read_aside_to_the_same_effect(start):
     assert send(contest, RED, result(10) + padding, ask=True).questions[0].field == "gpu"
     assert send(contest, RED, result({"sec": 1}) + padding).problems == send(contest, RED, {"sec": 1}).problems
     assert send(contest, RED, result({"ms": 10, "gpu": "t4"}) + padding).placings[0].cohort == {"gpu": "T4"}
+
+
+def test_text_that_is_no_unicode_is_no_crash(start):
+    contest = start(rules('cohort = ["gpu"]'))
+    assert send(contest, "red\udcff", 10, settings={"gpu": "x\udcff"}).placings[0].cohort == {"gpu": "x?"}
+    assert "y?" in send(contest, "red", 10, settings={"y\udcff": "x"}).model_dump_json()
+
+
+def test_a_run_with_the_same_output_counts_again_in_a_new_epoch_but_an_old_file_does_not(contest):
+    ways = [{"origin": Origin("run")}, {}]
+    assert [send(contest, "red", 10, **way).status for way in ways] == ["accepted", "accepted"]
+    moderation.new_epoch(contest, ORGANIZER, "main", "new clocks")
+    assert [send(contest, "red", 10, **way).status for way in ways] == ["accepted", "duplicate"]

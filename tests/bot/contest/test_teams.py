@@ -126,3 +126,20 @@ def test_erasing_one_member_leaves_a_named_team_its_name(contest):
     join(contest, RED, GREEN)
     assert erasing.erase(contest, ORGANIZER, GREEN.id) == "pair"
     assert teams.show(contest, "pair").members == ["red"]
+
+
+def test_joining_cannot_move_the_ranks_of_a_closed_board(start, clock):
+    contest = start(rules("closes = 2027-03-01T10:00:00Z", more='[boards.later]\nbetter = "lower"'))
+    send(contest, RED, 10)
+    send(contest, BLUE, 30)
+    clock.advance(hours=1)
+    with pytest.raises(RefusedError, match="main, which has closed"):
+        join(contest, BLUE, RED)
+    assert join(contest, BLUE, GREEN).members == ["blue", "green"]
+
+
+def test_leaving_and_joining_many_times_breaks_nothing(contest):
+    for _ in range(14):
+        join(contest, RED, GREEN)
+        teams.leave(contest, GREEN)
+    assert send(contest, GREEN, 10, metered=True).status == "accepted"

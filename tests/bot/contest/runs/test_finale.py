@@ -66,3 +66,38 @@ def test_a_finalist_without_code_is_named_and_earlier_epochs_are_left_alone(cont
     assert (finale.runs, [problem.where for problem in finale.problems]) == ([], ["green"])
     with pytest.raises(UsageError, match="between 1 and 25"):
         runs.hold_finale(contest, ORGANIZER, "main", top=3, times=0)
+
+
+def test_neither_a_withdrawal_nor_a_reinstatement_brings_a_lucky_score_back(contest):
+    end(contest, ask(contest, RED, b"lucky"), 5)
+    end(contest, ask(contest, RED, b"other"), 5.1)
+    end(contest, runs.hold_finale(contest, ORGANIZER, "main", top=1, times=1).runs[0], 7)
+    with pytest.raises(RefusedError, match="final"):
+        moderation.withdraw(contest, RED, 1)
+    moderation.disqualify(contest, ORGANIZER, "red", "by mistake")
+    moderation.reinstate(contest, ORGANIZER, 1, "a mistake")
+    assert table(contest) == [(1, "red", 7)]
+
+
+def test_organizers_are_told_who_leads_without_a_successful_rerun(start):
+    contest = start(on_github(board='gates = ["ok"]'))
+    end(contest, ask(contest, RED), {"ms": 5, "ok": True})
+    [rerun] = runs.hold_finale(contest, ORGANIZER, "main", top=1, times=1).runs
+    assert end(contest, rerun, {"ms": 5, "ok": False}).state == "failed"
+    assert 'without a successful rerun: "red" (#1)' in news.next_bulletin(contest, "organizers").items[-1].text
+
+
+def test_a_teams_next_receipt_says_nothing_of_its_hidden_reruns(contest):
+    end(contest, ask(contest, RED), 5)
+    freezing.freeze(contest, ORGANIZER)
+    end(contest, runs.hold_finale(contest, ORGANIZER, "main", top=1, times=1).runs[0], 7.77)
+    assert "7.77" not in send(contest, RED, 20).model_dump_json()
+
+
+def test_a_ban_cancels_a_teams_runs_and_an_epoch_waits_for_one_on_the_old_hardware(contest):
+    queued, running = ask(contest, RED), ask(contest, GREEN)
+    take(contest, running)
+    moderation.ban(contest, ORGANIZER, "red", "copied")
+    assert runs.show(contest, ORGANIZER, queued.run).state == "cancelled"
+    with pytest.raises(RefusedError, match="old hardware"):
+        moderation.new_epoch(contest, ORGANIZER, "main", "new clocks")
