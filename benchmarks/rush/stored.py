@@ -10,8 +10,8 @@ from statistics import median
 from benchmarks.rush.events import TEAMS, fill, million_rows, new_event, one_result
 from benchmarks.rush.measuring import Figure
 from bot.contest.opening import open_event
-from bot.contest.standings import cohort_names, leaderboard
 from bot.contest.submit import submit
+from bot.contest.vantage import Vantage
 
 
 def measure(scratch: Path, kept: Path) -> Iterator[Figure]:
@@ -25,7 +25,8 @@ def measure(scratch: Path, kept: Path) -> Iterator[Figure]:
                 started = time.perf_counter()
                 assert submit(contest, upload).status == "accepted"
                 submitted = time.perf_counter()
-                leaderboard(contest, "main", cohort=cohort_names(contest, "main")[0].id)
+                vantage = Vantage(contest)
+                vantage.standings("main", vantage.cohorts("main")[0].id)
                 taken["A submission", name].append(submitted - started)
                 taken["A ranking", name].append(time.perf_counter() - submitted)
     for what in ("A submission", "A ranking"):

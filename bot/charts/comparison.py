@@ -2,10 +2,10 @@
 
 from bot.charts.canvas import BLUE, INK, LEFT, MUTED, ORANGE, RIGHT, RULE, SMALL, WIDTH, Canvas, heading_height, notice
 from bot.charts.captions import cohort_caption, metric_caption
-from bot.replies.words import counted
 from schemas.history import CaseComparison, Comparison
 from schemas.labels import spell
 from schemas.units import show
+from schemas.words import counted
 
 _MOST_ROWS, _ROW, _SIDES, _FOOT = 10, 76, 100, 70
 _LEAST_REACH, _MOST_REACH = 0.1, 2.0

@@ -18,10 +18,10 @@ from bot.charts.canvas import (
 )
 from bot.charts.captions import cohort_caption, metric_caption
 from bot.charts.scales import bar_ends
-from bot.replies.words import counted
 from schemas.labels import spell
 from schemas.receipts import Leaderboard, Ranking, Standing
 from schemas.units import show
+from schemas.words import counted
 
 _MOST_ROWS, _ROW, _GAP, _FOOT = 10, 70, 34, 70
 _OVERVIEW_BOARDS, _OVERVIEW_ROWS, _BOARD_HEADING = 3, 3, 104

@@ -10,7 +10,7 @@ from bot.chat.markdown import MARKDOWN, clipped, code_block, small
 from bot.chat.messages import MOST_PINGS, Message, mention
 from bot.chat.results import medal, result_lines, standings_button
 from bot.chat.run_messages import approval_message
-from bot.contest import runs, snapshots, standings
+from bot.contest import runs, snapshots
 from bot.contest.contest import Contest
 from bot.contest.news import (
     ApprovalNews,
@@ -25,12 +25,13 @@ from bot.contest.news import (
 from bot.contest.opening import VERSIONS_FOLDER
 from bot.contest.people import Organizer
 from bot.contest.snapshots import Snapshot
+from bot.contest.vantage import Vantage
 from bot.replies.receipt import change_line
-from bot.replies.words import digits_to_tell_apart, entrant, heading, listed, ordinal
 from schemas.event import Event
 from schemas.labels import spell
 from schemas.receipts import Leaderboard, Standing
 from schemas.units import show
+from schemas.words import digits_to_tell_apart, entrant, heading, listed, ordinal
 
 _LONGEST_NAME = 60
 _MOST_MOVERS = 8
@@ -56,7 +57,7 @@ def announcement(contest: Contest, bulletin: Bulletin) -> Announcement | None:
         case SnapshotNews(name=name):
             return _snapshot(contest, rules, name)
         case FreezeNews(revealed=True):
-            return _reveal(rules, standings.leaderboards(contest))
+            return _reveal(rules, Vantage(contest).all_standings())
         case FreezeNews():
             lines = ["🧊 **The standings are frozen.**", "Keep submitting: your scores stay private until the reveal."]
             return Announcement(Message(lines, [standings_button()]))
@@ -114,7 +115,7 @@ def _snapshot(contest: Contest, rules: Event, name: str) -> Announcement:
     if len(movers) > _MOST_MOVERS:
         lines.append(f"• and {len(movers) - _MOST_MOVERS:,} more")
     message = Message([*lines, loading_line(snapshot)], [standings_button(snapshot=name)])
-    return Announcement(message, partial(overview_chart, rules.event.name, snapshots.leaderboards(contest, name)))
+    return Announcement(message, partial(overview_chart, rules.event.name, Vantage.at(contest, name).all_standings()))
 
 
 def _reveal(rules: Event, boards: list[Leaderboard]) -> Announcement:

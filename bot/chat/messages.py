@@ -10,7 +10,7 @@ import discord
 
 from bot.chat.controls import Control
 from bot.chat.markdown import clipped, length, small, undressed
-from bot.replies.words import counted
+from schemas.words import counted
 
 LONGEST = 2000
 MOST_PINGS = 50

@@ -5,11 +5,11 @@ from math import ceil
 from bot.chat.markdown import MARKDOWN, clipped, small
 from bot.chat.messages import Message
 from bot.chat.results import medal
-from bot.contest.standings import cohort_name
-from bot.replies.words import counted, digits_to_tell_apart, heading
+from bot.contest.vantage import cohort_name
 from schemas.labels import spell
 from schemas.receipts import Leaderboard, Standing
 from schemas.units import show
+from schemas.words import counted, digits_to_tell_apart, heading
 
 PER_PAGE = 10
 _WIDTHS = (60, 30, 12)

@@ -6,9 +6,9 @@ from bot.chat.controls import Control, address, button
 from bot.chat.markdown import MARKDOWN
 from bot.chat.messages import Message
 from bot.replies.receipt import change_line, receipt_lines
-from bot.replies.words import ordinal, shortened
 from schemas.event import Event
 from schemas.receipts import Change, Receipt
+from schemas.words import ordinal, shortened
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 

@@ -7,8 +7,8 @@ from bot.chat.markdown import MARKDOWN, code_block, length, small
 from bot.chat.messages import Message
 from bot.contest.runs import Run
 from bot.replies.run import approval_line, log_lines, run_lines, state_in_words
-from bot.replies.words import heading
 from schemas.event import Event
+from schemas.words import heading
 
 _LONGEST_LOG = 700
 

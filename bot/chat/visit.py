@@ -10,8 +10,8 @@ from bot.chat.desk import DISCORD_TROUBLE, Desk, is_rejection
 from bot.chat.markdown import MARKDOWN
 from bot.chat.messages import Message, attached
 from bot.contest.people import Member, Organizer, as_organizer
-from bot.replies.words import shortened
 from schemas.problems import PodiumError
+from schemas.words import shortened
 
 log = logging.getLogger(__name__)
 

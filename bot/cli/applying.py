@@ -7,7 +7,7 @@ from bot.cli.output import PLAIN, answer, json_option, progress_bar
 from bot.contest import applying
 from bot.contest.contest import Contest
 from bot.replies.receipt import change_line
-from bot.replies.words import counted
+from schemas.words import counted
 
 
 @click.command()

@@ -13,9 +13,9 @@ from bot.cli.options import EXISTING_FILE, on_event, set_option
 from bot.cli.output import as_json, json_option, progress_bar, wants_json, warn
 from bot.contest.contest import Contest
 from bot.contest.importing import plan_import
-from bot.replies.words import counted
 from schemas.problems import RefusedError
 from schemas.receipts import Receipt
+from schemas.words import counted
 
 
 @click.command("import")

@@ -14,7 +14,7 @@ from bot.cli.output import warn
 from bot.contest.contest import Contest
 from bot.contest.opening import open_event, unapplied
 from bot.contest.people import Organizer
-from schemas.problems import quoted
+from bot.contest.uploads import parse_settings
 
 Command = Callable[..., Any]
 
@@ -34,22 +34,12 @@ def why_option(*, required: bool = False) -> Callable[[Command], Command]:
     return click.option("--why", required=required, help="The reason, for the audit log.", **default)
 
 
-def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    settings: dict[str, str] = {}
-    for pair in pairs:
-        field, _, value = (part.strip() for part in pair.partition("="))
-        if not field or not value or field in settings:
-            raise click.BadParameter(f"{quoted(pair)}: give FIELD=VALUE, once for each field.")
-        settings[field] = value
-    return settings
-
-
 set_option = click.option(
     "--set",
     "settings",
     multiple=True,
     metavar="FIELD=VALUE",
-    callback=_settings,
+    callback=lambda _context, _option, pairs: parse_settings(pairs),
     help="A cohort, variant or case field that the file doesn't name.",
 )
 

@@ -11,11 +11,11 @@ from bot.cli.output import PLAIN, answer, json_option, table
 from bot.contest import comparing
 from bot.contest import history as histories
 from bot.contest.contest import Contest
-from bot.replies.words import entrant, gain_in_words, heading
 from schemas.history import Comparison, History
 from schemas.labels import spell
 from schemas.problems import UsageError
 from schemas.units import show
+from schemas.words import entrant, gain_in_words, heading
 
 _live_option = click.option("--live", is_flag=True, help="Include what is frozen or held back from the public.")
 

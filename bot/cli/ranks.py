@@ -8,12 +8,13 @@ import click
 from bot.cli.options import on_event, plot_option
 from bot.cli.output import PLAIN, answer, json_option, table
 from bot.contest.contest import Contest
-from bot.contest.standings import CohortName, cohort_name, find_cohort, leaderboard, live_leaderboard
-from bot.replies.words import digits_to_tell_apart, heading
+from bot.contest.standings import live_leaderboard
+from bot.contest.vantage import Vantage, cohort_name
 from schemas.labels import spell
 from schemas.problems import UsageError
 from schemas.receipts import Leaderboard, Ranking
 from schemas.units import show
+from schemas.words import digits_to_tell_apart, heading
 
 
 @click.command()
@@ -29,18 +30,11 @@ def rank(
     contest: Contest, board: str, cohort: str | None, snapshot: str | None, live: bool, plot: Path | None, pareto: bool
 ) -> None:
     """Show the standings of every cohort of BOARD."""
-    if snapshot:
-        from bot.contest import snapshots
-
-        standings = snapshots.leaderboard(contest, snapshot, board)
-    elif live:
+    vantage = Vantage.at(contest, snapshot)
+    if live and not snapshot:
         with contest.reading() as tx:
-            standings = live_leaderboard(tx, board)
-    else:
-        standings = leaderboard(contest, board)
-    if cohort:
-        chosen = find_cohort([CohortName(each.id, _name(standings, each)) for each in standings.cohorts], cohort)
-        standings = standings.model_copy(update={"cohorts": [each for each in standings.cohorts if each.id == chosen]})
+            vantage = Vantage(contest, [live_leaderboard(tx, board)])
+    standings = vantage.standings(board, vantage.find_cohort(board, cohort) if cohort else None)
     if plot:
         plot.write_bytes(_picture(standings, pareto=pareto))
     answer(standings, standings_lines(standings))

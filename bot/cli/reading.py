@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from bot.cli.output import PLAIN, answer, as_json, json_option, table, wants_json, warn
-from bot.replies.words import counted, shortened
 from schemas.event import Limits
 from schemas.reading import read
 from schemas.tables import Document
+from schemas.words import counted, shortened
 
 _ROWS_SHOWN = 3
 

@@ -22,7 +22,7 @@ from bot.contest import runs
 from bot.contest.contest import Contest
 from bot.contest.runs import Run
 from bot.replies.run import finale_lines, log_lines, run_lines, state_in_words
-from bot.replies.words import heading
+from schemas.words import heading
 
 _wait_option = click.option("--wait/--no-wait", default=True, help="Wait for the end (the default), or only queue.")
 _number_argument = click.argument("number", type=int)

@@ -6,14 +6,15 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from bot.contest import news
-from bot.contest.contest import Contest, Transaction
+from bot.contest.contest import Contest
 from bot.contest.people import Organizer, audit
 from bot.contest.publishing import Publisher, location
-from bot.store import event, teams, versions
+from bot.contest.vantage import kept_leaderboards, named_snapshot
+from bot.store import event, versions
 from bot.store.versions import Version
 from schemas.event import snapshot_name
 from schemas.labels import match_key
-from schemas.problems import NotFoundError, PodiumError, Problem, RefusedError, UsageError, quoted, suggest
+from schemas.problems import PodiumError, Problem, RefusedError, UsageError
 from schemas.receipts import Change, Leaderboard
 
 _THE_SCHEDULE = Organizer("the schedule")
@@ -76,31 +77,17 @@ def listing(contest: Contest) -> list[Snapshot]:
 def find(contest: Contest, name: str) -> Snapshot:
     """Describe a snapshot."""
     with contest.reading() as tx:
-        return _snapshot(contest, _named(tx, name))
-
-
-def leaderboards(contest: Contest, name: str) -> list[Leaderboard]:
-    """Return a snapshot's standings of every board, under the teams' present names."""
-    with contest.reading() as tx:
-        return _leaderboards(tx, _named(tx, name))
-
-
-def leaderboard(contest: Contest, name: str, board: str) -> Leaderboard:
-    """Return a snapshot's standings of one board."""
-    boards = {each.board: each for each in leaderboards(contest, name)}
-    if board not in boards:
-        raise NotFoundError.at("board", f"That snapshot has no board {quoted(board)}. {suggest(board, boards)}")
-    return boards[board]
+        return _snapshot(contest, named_snapshot(tx, name))
 
 
 def movers(contest: Contest, name: str) -> list[Change]:
     """List who climbed or entered since the snapshot before this one: the furthest climbers, then the newcomers."""
     with contest.reading() as tx:
-        version = _named(tx, name)
+        version = named_snapshot(tx, name)
         earlier = [each for each in versions.snapshots(tx.db) if each.id < version.id]
         if not earlier:
             return []
-        before, after = (_ranks(_leaderboards(tx, each)) for each in (earlier[-1], version))
+        before, after = (_ranks(kept_leaderboards(tx, each)) for each in (earlier[-1], version))
     moved = [
         now.model_copy(update={"previous_rank": before[key].rank if key in before else None})
         for key, now in after.items()
@@ -127,14 +114,6 @@ def _ranks(boards: list[Leaderboard]) -> dict[tuple[object, ...], Change]:
     }
 
 
-def _named(tx: Transaction, name: str) -> Version:
-    known = {str(version.snapshot): version for version in versions.snapshots(tx.db)}
-    for spelling, version in known.items():
-        if spelling.lower() == name.lower():
-            return version
-    raise NotFoundError.at("snapshot", f"There is no snapshot {quoted(name)}. {suggest(name, known)}")
-
-
 def _snapshot(contest: Contest, version: Version) -> Snapshot:
     return Snapshot(
         name=str(version.snapshot),
@@ -144,11 +123,3 @@ def _snapshot(contest: Contest, version: Version) -> Snapshot:
         taken_at=version.created_at,
         published=version.sent_at is not None,
     )
-
-
-def _leaderboards(tx: Transaction, version: Version) -> list[Leaderboard]:
-    everyone = {team.id: team for team in teams.everyone(tx.db)}
-    boards = versions.leaderboards(tx.db, version.id)
-    for row in (row for board in boards for ranking in board["cohorts"] for row in ranking["standings"]):
-        row["team"] = everyone[everyone[row["team_id"]].merged_into or row["team_id"]].name
-    return [Leaderboard.model_validate(board) for board in boards]

@@ -1,10 +1,9 @@
 """The standings, as every door and the dataset show them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 from math import inf
-from typing import NamedTuple
 
 from bot.contest.contest import Contest, Transaction
 from bot.contest.movement import ranked, too_close
@@ -14,29 +13,13 @@ from bot.store import entries, event, standings, submissions, teams
 from bot.store.entries import Cohort, StoredEntry
 from bot.store.standings import Entrant, Place
 from schemas.board import Board
-from schemas.labels import Labels, spell
-from schemas.problems import NotFoundError, quoted, suggest
 from schemas.receipts import Leaderboard, Ranking, Standing
-
-
-class CohortName(NamedTuple):
-    """A cohort in which someone stands, and what people call it."""
-
-    id: int
-    name: str
-    entrants: int = 0
 
 
 def leaderboard(contest: Contest, board: str, *, cohort: int | None = None) -> Leaderboard:
     """Return a board's public standings: of every cohort, or of the one with this id."""
     with contest.reading() as tx:
         return public_leaderboard(tx, board, cohort)
-
-
-def leaderboards(contest: Contest) -> list[Leaderboard]:
-    """Return the public standings of every board."""
-    with contest.reading() as tx:
-        return [public_leaderboard(tx, board) for board in tx.rules.boards]
 
 
 def public_leaderboard(tx: Transaction, board: str, cohort: int | None = None) -> Leaderboard:
@@ -57,38 +40,6 @@ def live_leaderboard(tx: Transaction, board: str) -> Leaderboard:
             places[cohort_id].append(place)
     live = _leaderboard(tx, board, ((each, places[each.id]) for each in entries.find_cohorts(tx.db, board=board)))
     return live.model_copy(update={"frozen_at": None})
-
-
-def cohort_names(contest: Contest, board: str) -> list[CohortName]:
-    """List the cohorts of a board's public standings, the current epoch's first."""
-    with contest.reading() as tx:
-        tx.board(board)
-        epoch = event.board_states(tx.db)[board].epoch
-        sizes = standings.sizes(tx.db, board)
-        cohorts = entries.find_cohorts(tx.db, board=board)
-    return [
-        CohortName(each.id, cohort_name(each.labels, each.epoch, epoch), sizes[each.id])
-        for each in cohorts
-        if each.id in sizes
-    ]
-
-
-def cohort_name(labels: Labels, epoch: int, current_epoch: int) -> str:
-    """Put a cohort into words, naming its epoch if that is over. A board's only cohort has no words."""
-    return ", ".join(filter(None, [spell(labels), f"epoch {epoch}" if epoch != current_epoch else ""]))
-
-
-def find_cohort(known: Sequence[CohortName], words: str) -> int:
-    """Return the id of the one cohort that a person's words mean: its whole name, or parts of it."""
-    wanted = words.casefold().split()
-    exact = [each for each in known if each.name.casefold().split() == wanted]
-    matches = exact or [each for each in known if all(word in each.name.casefold() for word in wanted)]
-    if len(matches) == 1:
-        return matches[0].id
-    cause = "fits several cohorts" if matches else "is no cohort here"
-    raise NotFoundError.at(
-        "cohort", f"{quoted(words)} {cause}. {suggest(words, [each.name for each in matches or known])}"
-    )
 
 
 def last_entered(contest: Contest, member: Member, board: str | None = None) -> tuple[str, int | None] | None:

@@ -1,11 +1,12 @@
 """A file on its way in, with all that its door knows about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.contest.people import Member
 from schemas.board import Scalar
+from schemas.problems import UsageError, quoted
 from schemas.receipts import Source
 
 Sender = Member | str | int | None
@@ -54,3 +55,14 @@ class Upload:
     """The door can ask the sender a question, so a file that leaves one open is not stored yet."""
     announce: bool = False
     """The door can't post the result in public itself, so it goes out as news."""
+
+
+def parse_settings(pairs: Iterable[str]) -> dict[str, str]:
+    """Read the settings that a sender typed, each as FIELD=VALUE."""
+    settings: dict[str, str] = {}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not name or not value or name in settings:
+            raise UsageError.at("set", f"{quoted(pair)}: give FIELD=VALUE, once for each field.")
+        settings[name] = value
+    return settings

@@ -3,12 +3,12 @@
 from math import ceil
 
 from bot.replies.style import Style
-from bot.replies.words import counted, digits_to_tell_apart, entrant, heading, listed, ordinal, percent, shortened
 from schemas.board import Board
 from schemas.event import Event
 from schemas.labels import spell
 from schemas.receipts import Change, Placing, Receipt
 from schemas.units import show
+from schemas.words import counted, digits_to_tell_apart, entrant, heading, listed, ordinal, percent, shortened
 
 _MOST_PLACINGS = 5
 _LONGEST_LABEL = 120

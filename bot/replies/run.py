@@ -3,8 +3,8 @@
 from bot.contest.runs import Finale, Run, Telling
 from bot.replies.receipt import receipt_lines
 from bot.replies.style import Style
-from bot.replies.words import counted, heading, ordinal, shortened
 from schemas.event import Event
+from schemas.words import counted, heading, ordinal, shortened
 
 _LOG_LINES = 15
 _LONGEST_LOG_LINE = 200

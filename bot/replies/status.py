@@ -3,7 +3,7 @@
 from bot.contest.freezing import Revealed
 from bot.contest.status import Status
 from bot.replies.style import Style
-from bot.replies.words import counted
+from schemas.words import counted
 
 
 def status_lines(status: Status, style: Style) -> list[str]:

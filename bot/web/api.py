@@ -1,15 +1,14 @@
 """The API's routes. Each action parses, calls the core and picks a status."""
 
-from bot.contest import lookup, runs
+from bot.contest import lookup, overview, runs
 from bot.contest.people import Member
 from bot.contest.submit import check, submit
 from bot.contest.uploads import Origin, Upload
-from bot.web import overview
+from bot.contest.vantage import Vantage
 from bot.web.callers import viewer
 from bot.web.endpoints import Call, Endpoint, Reply
 from bot.web.failures import STATUSES
 from bot.web.parameters import Numbered, Parameters, Sending, SendingCode, SendingResult, WhichStandings, as_settings
-from bot.web.vantage import Vantage
 from schemas.history import SubmissionInfo
 from schemas.problems import ForbiddenError, UsageError
 from schemas.receipts import Leaderboard, Receipt
@@ -66,7 +65,7 @@ def list_boards(call: Call, _: Parameters) -> Reply:
 
 def get_standings(call: Call, given: WhichStandings) -> Reply:
     """Get a board's public standings, now or at a snapshot."""
-    return Reply(Vantage(call.contest, given.snapshot).standings(given.board, given.cohort))
+    return Reply(Vantage.at(call.contest, given.snapshot).standings(given.board, given.cohort))
 
 
 def list_snapshots(call: Call, _: Parameters) -> Reply:

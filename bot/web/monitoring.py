@@ -10,9 +10,9 @@ from aiohttp import web
 
 from bot.contest.contest import Contest
 from bot.contest.people import Organizer
+from bot.contest.runs import UNFINISHED
 from bot.contest.status import Status, status
 from bot.contest.tokens import Runner
-from bot.store.runs import UNFINISHED
 from bot.web.callers import identify
 from bot.web.content import JSON, Content
 from bot.web.intake import Intake

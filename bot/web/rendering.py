@@ -5,11 +5,11 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bot.contest.standings import cohort_name
+from bot.contest.vantage import cohort_name
 from bot.replies.style import Style
-from bot.replies.words import counted, digits_to_tell_apart, shortened
 from schemas.labels import spell
 from schemas.units import show
+from schemas.words import counted, digits_to_tell_apart, shortened
 
 
 def render(template: str, **values: object) -> bytes:

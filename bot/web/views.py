@@ -3,20 +3,20 @@
 from math import ceil
 
 from bot.charts import history_chart, pareto_chart, standings_chart
+from bot.contest import overview
 from bot.contest.contest import Contest
 from bot.contest.history import history
 from bot.contest.standings import leaderboard
-from bot.replies.words import entrant
-from bot.web import overview
+from bot.contest.vantage import Vantage
 from bot.web.content import HTML, Content
 from bot.web.parameters import Browsing
 from bot.web.pictures import Picture, picture
 from bot.web.rendering import render
 from bot.web.spreadsheet import standings_csv
-from bot.web.vantage import Vantage
 from schemas.history import History
 from schemas.problems import NotFoundError, quoted
 from schemas.receipts import Leaderboard
+from schemas.words import entrant
 
 _CARDS = 6
 _ROWS_A_PAGE = 100
@@ -24,7 +24,7 @@ _ROWS_A_PAGE = 100
 
 def front_page(contest: Contest, at: Browsing) -> Content:
     """Show the top of every board: of several cohorts each, where the boards are few."""
-    vantage = Vantage(contest, at.snapshot)
+    vantage = Vantage.at(contest, at.snapshot)
     boards = vantage.boards()
     cards = []
     for board in boards:
@@ -36,7 +36,7 @@ def front_page(contest: Contest, at: Browsing) -> Content:
 
 def board_page(contest: Contest, at: Browsing) -> Content:
     """Show one cohort's standings, a page at a time, with its chart and the board's rules."""
-    vantage = Vantage(contest, at.snapshot)
+    vantage = Vantage.at(contest, at.snapshot)
     board = _one_cohort(vantage, at)
     wanted = at.find.strip().casefold()
     everyone = [row for ranking in board.cohorts for row in ranking.standings]
@@ -56,7 +56,7 @@ def history_page(contest: Contest, at: Browsing) -> Content:
 
 def download(contest: Contest, at: Browsing) -> Content:
     """Give a board's standings as CSV."""
-    board = Vantage(contest, at.snapshot).standings(at.board, at.cohort)
+    board = Vantage.at(contest, at.snapshot).standings(at.board, at.cohort)
     # Both names were found, so they are of the plain characters that boards and snapshots may have.
     name = "-".join(filter(None, [board.board, at.snapshot])).encode("ascii", "ignore").decode()
     headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
@@ -67,7 +67,7 @@ def chart(contest: Contest, at: Browsing) -> Picture:
     """Say what one of the charts is drawn from."""
     if at.chart == "history":
         return picture(history_chart, _history(contest, at))
-    charts = _charts(_one_cohort(Vantage(contest, at.snapshot), at))
+    charts = _charts(_one_cohort(Vantage.at(contest, at.snapshot), at))
     if at.chart not in charts:
         raise NotFoundError.at("chart", "There is no such chart here. See the board's page.")
     return charts[at.chart]

@@ -17,12 +17,12 @@ from bot.contest import comparing, lookup, teams
 from bot.contest import history as histories
 from bot.contest.contest import Contest
 from bot.contest.people import Viewer
-from bot.contest.standings import cohort_name
-from bot.replies.words import counted, digits_to_tell_apart, entrant, gain_in_words, heading
+from bot.contest.vantage import cohort_name
 from schemas.history import Comparison, History, Pairing, Progress
 from schemas.labels import spell
 from schemas.problems import RefusedError
 from schemas.units import show
+from schemas.words import counted, digits_to_tell_apart, entrant, gain_in_words, heading
 
 _MOST_POINTS = 10
 _LONGEST_LABEL = 100

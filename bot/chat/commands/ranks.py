@@ -18,7 +18,7 @@ from bot.chat.rank_page import RankPage
 from bot.chat.visit import Visit, begin
 from bot.contest import snapshots, standings, teams
 from bot.contest.contest import Contest
-from bot.contest.standings import CohortName, cohort_name
+from bot.contest.vantage import CohortName, Vantage
 from schemas.problems import RefusedError
 from schemas.receipts import Leaderboard
 
@@ -47,16 +47,9 @@ def _short(name: str) -> str:
     return f"{crc32(name.encode()):x}"
 
 
-def _cohorts(contest: Contest, board: str, snapshot: str) -> list[CohortName]:
-    if not snapshot:
-        return standings.cohort_names(contest, board)
-    then = snapshots.leaderboard(contest, snapshot, board)
-    return [CohortName(each.id, cohort_name(each.cohort, each.epoch, then.epoch)) for each in then.cohorts]
-
-
 def _cohorts_offered(contest: Contest, visit: Visit) -> Offers[str]:
     given = visit.interaction.namespace
-    known = _cohorts(contest, options.board_in_view(contest, visit, given.board), given.snapshot or "")
+    known = Vantage.at(contest, given.snapshot).cohorts(options.board_in_view(contest, visit, given.board))
     return [(each.name if length(each.name) <= LONGEST_LABEL else f"#{each.id}", each.name) for each in known]
 
 
@@ -113,11 +106,7 @@ def _asked_for(contest: Contest, visit: Visit, board: str | None, cohort: str, s
     if pareto and not contest.rules().boards[board].tradeoff:
         raise RefusedError.at("pareto", "This board sets nothing against its score. Leave the option out.")
     place = _Place(board, snapshots.find(contest, snapshot).name if snapshot else "", pareto=pareto)
-    if not cohort:
-        return place
-    known = _cohorts(contest, board, snapshot)
-    by_number = (each.id for each in known if cohort == f"#{each.id}")
-    return replace(place, cohort=next(by_number, 0) or standings.find_cohort(known, cohort))
+    return replace(place, cohort=Vantage.at(contest, snapshot).find_cohort(board, cohort)) if cohort else place
 
 
 def _names(contest: Contest, board: str, snapshot: str) -> tuple[str, str]:
@@ -139,16 +128,13 @@ async def _show(visit: Visit, place: _Place, *, same_picture: bool = False) -> N
 
 def _page(contest: Contest, visit: Visit, place: _Place) -> tuple[Message, Leaderboard, int | None]:
     """Return a page, the standings of its one cohort, and the member's team."""
-    known, team = _cohorts(contest, place.board, place.snapshot), teams.own_team(contest, visit.member)
+    vantage = Vantage.at(contest, place.snapshot)
+    known, team = vantage.cohorts(place.board), teams.own_team(contest, visit.member)
     ids = [each.id for each in known]
     if place.cohort not in ids:
         _, last = standings.last_entered(contest, visit.member, place.board) or (None, None)
         place = replace(place, cohort=last if last and last in ids else next(iter(ids), 0))
-    if place.snapshot:
-        board = snapshots.leaderboard(contest, place.snapshot, place.board)
-        board = board.model_copy(update={"cohorts": [each for each in board.cohorts if each.id == place.cohort]})
-    else:
-        board = standings.leaderboard(contest, place.board, cohort=place.cohort)
+    board = vantage.standings(place.board, place.cohort or None)
 
     sheet = RankPage(board, team.id if team else None, place.snapshot)
     wanted = (sheet.own_page or 0) if place.page == _OWN_PAGE else place.page

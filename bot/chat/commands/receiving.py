@@ -17,8 +17,8 @@ from bot.contest.people import Member, remark
 from bot.contest.submit import check, for_the_public, submit
 from bot.contest.uploads import Upload
 from bot.replies.receipt import receipt_lines
-from bot.replies.words import shortened
 from schemas.receipts import Question, Receipt
+from schemas.words import shortened
 
 log = logging.getLogger(__name__)
 

@@ -13,8 +13,8 @@ from bot.chat.controls import address
 from bot.chat.visit import Visit
 from bot.contest import questions
 from bot.contest.contest import Contest
-from bot.contest.uploads import Upload
-from schemas.problems import ForbiddenError, RefusedError, UsageError, quoted
+from bot.contest.uploads import Upload, parse_settings
+from schemas.problems import ForbiddenError, RefusedError
 
 _CODE_BLOCK = re.compile(r"```(?:[\w+-]*\n)?(.*?)```", re.DOTALL)
 _NEXT_SETTING = re.compile(r"[;,](?=[^;,=]*=)")
@@ -125,19 +125,9 @@ def _upload(visit: Visit, board: str | None, note: str, settings: str) -> Upload
         board,
         channel=visit.board_channel,
         note=note,
-        settings=_settings(settings),
+        settings=parse_settings(_NEXT_SETTING.split(settings) if settings.strip() else []),
         received_at=visit.received_at,
         request=str(visit.interaction.id),
         metered=True,
         ask=True,
     )
-
-
-def _settings(typed: str) -> dict[str, str]:
-    settings: dict[str, str] = {}
-    for pair in _NEXT_SETTING.split(typed) if typed.strip() else []:
-        field, _, value = (part.strip() for part in pair.partition("="))
-        if not field or not value or field in settings:
-            raise UsageError.at("set", f"{quoted(pair)}: give FIELD=VALUE once for each field, with ; between them.")
-        settings[field] = value
-    return settings

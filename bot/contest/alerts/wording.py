@@ -13,6 +13,7 @@ from schemas.receipts import Alert
 from schemas.tables import Row, Value
 from schemas.units import show
 from schemas.verdict import Entry, Measurement
+from schemas.words import shortened
 
 if TYPE_CHECKING:
     from bot.contest.alerts.series import Finding
@@ -79,7 +80,7 @@ class Wording:
     def _subject(self, key: str | None) -> str:
         measurements = self.entry.measurements
         case: Labels = next((json.loads(each.case) for each in measurements if each.key == key), {})
-        parts = [_clip(spell(labels), _LONGEST_LABEL) for labels in (case, self.entry.variant, self.entry.cohort)]
+        parts = [shortened(spell(labels), _LONGEST_LABEL) for labels in (case, self.entry.variant, self.entry.cohort)]
         name = "The score" if self.field == "value" else self.field
         labels = ", ".join(filter(None, parts))
         subject = f"{name} for {labels}" if labels else name
@@ -103,7 +104,7 @@ class Wording:
             key = next(each.key for each in self.entry.measurements if each.reason is None)
         changes = differences(self.board, self.settings(baseline, key), self.settings(self.submission, key))
         shown = [
-            f"{_clip(name, _LONGEST_LABEL)} {_setting(before)} → {_setting(after)}"
+            f"{shortened(name, _LONGEST_LABEL)} {_setting(before)} → {_setting(after)}"
             for name, before, after in changes[:_MOST_SETTINGS]
         ]
         if len(changes) > _MOST_SETTINGS:
@@ -133,9 +134,4 @@ def _change(finding: "Finding") -> str:
 
 def _setting(value: Value) -> str:
     text = value if isinstance(value, str) else json.dumps(fold(value))
-    return "unset" if value is None else _clip(text, _LONGEST_SETTING)
-
-
-def _clip(text: str, longest: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return "unset" if value is None else shortened(" ".join(text.split()), _LONGEST_SETTING)

@@ -4,8 +4,10 @@ from bot.contest.runs.decisions import approve, cancel, reject, retry
 from bot.contest.runs.finale import Finale, hold_finale
 from bot.contest.runs.requesting import Order, request
 from bot.contest.runs.views import Run, Telling, kept_code, listing, mark_told, show, unfinished, untold
+from bot.store.runs import UNFINISHED
 
 __all__ = [
+    "UNFINISHED",
     "Finale",
     "Order",
     "Run",

@@ -8,9 +8,10 @@ from bot.contest.archive import contents
 from bot.contest.comparing import compare
 from bot.contest.history import history
 from bot.contest.rescoring import follow_cutoff
-from bot.contest.standings import cohort_names, last_entered, leaderboards, live_leaderboard
+from bot.contest.standings import last_entered, live_leaderboard
 from bot.contest.submit import check, for_the_public
 from bot.contest.uploads import Origin, Upload
+from bot.contest.vantage import Vantage
 from schemas.problems import ForbiddenError, NotFoundError, RefusedError
 from tests.playing import BLUE, GREEN, ORGANIZER, RED, result, rules, send, table
 
@@ -21,9 +22,9 @@ def all_that_is_public(contest):
     with contest.reading() as tx:
         public = contents(tx)
         dataset = public.archive.listing(), public.actions, public.chart
-    views = cohort_names(contest, "main"), teams.names(contest), last_entered(contest, RED)
+    views = Vantage(contest).cohorts("main"), teams.names(contest), last_entered(contest, RED)
     return (
-        leaderboards(contest),
+        Vantage(contest).all_standings(),
         history(contest, "main", "red"),
         compare(contest, "main", "red", "green"),
         views,

@@ -2,7 +2,8 @@ import pytest
 
 from bot.contest import moderation, status, tokens
 from bot.contest.people import Member, as_organizer
-from bot.contest.standings import cohort_names, leaderboard
+from bot.contest.standings import leaderboard
+from bot.contest.vantage import Vantage
 from schemas.problems import ForbiddenError, NotFoundError, RefusedError, UsageError
 from tests.playing import GREEN, ORGANIZER, RED, result, rules, send, table
 
@@ -74,7 +75,7 @@ def test_a_new_epoch_is_its_own_ranking_and_no_regression(contest):
         (2, 20),
         (1, 9.99),
     ]
-    assert [each.name for each in cohort_names(contest, "main")] == ["", "epoch 1"]
+    assert [each.name for each in Vantage(contest).cohorts("main")] == ["", "epoch 1"]
 
 
 def test_the_original_is_kept_byte_for_byte(contest):

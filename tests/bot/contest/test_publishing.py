@@ -7,6 +7,7 @@ import pytest
 from bot.contest import backups, moderation, news, snapshots, teams
 from bot.contest.opening import open_event
 from bot.contest.publishing import Publisher, publish
+from bot.contest.vantage import Vantage
 from schemas.problems import RefusedError, UsageError
 from tests.playing import ORGANIZER, RED, rules, send, table
 
@@ -42,7 +43,7 @@ def test_a_snapshot_keeps_its_moment_under_todays_names_and_tells_who_climbed(st
     snapshots.take_scheduled(contest)
 
     assert [(each.name, each.version) for each in snapshots.listing(contest)] == [("day-1", "v1"), ("day-2", "v2")]
-    then = snapshots.leaderboard(contest, "day-1", "main").cohorts[0].standings
+    then = Vantage.at(contest, "day-1").standings("main").cohorts[0].standings
     assert [(row.team, row.score) for row in then] == [("green", 15), ("crimson", 20)]
     assert [(each.team, each.previous_rank, each.rank) for each in snapshots.movers(contest, "day-2")] == [
         ("crimson", 2, 1),

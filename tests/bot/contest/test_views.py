@@ -2,7 +2,8 @@ import pytest
 
 from bot.contest.comparing import compare
 from bot.contest.history import history
-from bot.contest.standings import cohort_names, find_cohort, last_entered, leaderboard
+from bot.contest.standings import last_entered, leaderboard
+from bot.contest.vantage import Vantage
 from schemas.problems import NotFoundError, RefusedError
 from tests.playing import RED, rules, send
 
@@ -52,13 +53,15 @@ def test_a_history_marks_alerts_and_opens_on_the_last_entrant(start):
         send(contest, RED, sweep("T4", t1=ms))
     last, _ = history(contest, "main", "RED").entrants
     assert [(point.score, len(point.alerts)) for point in last.points] == [(20, 0), (20.02, 0), (30, 1)]
-    assert last_entered(contest, RED) == ("main", cohort_names(contest, "main")[1].id)
+    assert last_entered(contest, RED) == ("main", Vantage(contest).cohorts("main")[1].id)
 
 
 def test_a_cohort_is_found_by_words_that_fit_just_one(start):
     contest = start(SWEEPS)
     send(contest, "red", sweep("A100", t1=1) + sweep("A100 PCIe", t1=1) + sweep("A10", t1=1))
-    known = cohort_names(contest, "main")
-    assert [find_cohort(known, words) for words in ("a100", "pcie", "A10")] == [each.id for each in known]
+    known = Vantage(contest).cohorts("main")
+    assert [Vantage(contest).find_cohort("main", words) for words in ("a100", "pcie", "A10")] == [
+        each.id for each in known
+    ]
     with pytest.raises(NotFoundError, match="several"):
-        find_cohort(known, "a1")
+        Vantage(contest).find_cohort("main", "a1")

@@ -3,7 +3,7 @@ import pytest
 from bot.contest import freezing
 from bot.replies.receipt import receipt_lines
 from bot.replies.style import Style
-from bot.replies.words import digits_to_tell_apart, listed, ordinal
+from schemas.words import digits_to_tell_apart, listed, ordinal
 from tests.playing import ORGANIZER, rules, send
 
 

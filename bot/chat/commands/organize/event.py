@@ -17,7 +17,7 @@ from bot.contest.applying import Applied
 from bot.contest.people import remark
 from bot.replies.receipt import change_line
 from bot.replies.status import reveal_line, status_lines
-from bot.replies.words import counted
+from schemas.words import counted
 
 _ALL_BOARDS = "Left out, it is all boards"
 _REASON = "Reason: "

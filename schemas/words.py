@@ -1,0 +1,60 @@
+"""Numbers and lists as people say them."""
+
+from collections.abc import Iterable, Sequence
+
+from schemas.labels import Labels, spell
+from schemas.units import show
+
+
+def ordinal(rank: int) -> str:
+    """Return 1st, 2nd, 3rd, 11th and so on."""
+    suffix = "th" if 10 <= rank % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    return f"{rank}{suffix}"
+
+
+def counted(number: int, thing: str) -> str:
+    """Return "1 row" or "1,200 rows"."""
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 3) -> str:
+    """Return "a, b and c", or "a, b, c and 4 more"."""
+    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut a text to a length, and show that it was cut."""
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def entrant(team: str, variant: Labels) -> str:
+    """Name an entrant."""
+    return f"{team} ({spell(variant)})" if variant else team
+
+
+def heading(title: str, cohort: str) -> str:
+    """Name one ranking of a board, given its cohort in words."""
+    return f"{title} on {cohort}" if cohort else title
+
+
+def digits_to_tell_apart(scores: Iterable[float]) -> int:
+    """Return the significant digits with which different scores look different, so that no rank seems wrong."""
+    distinct = set(scores)
+    return next(
+        (digits for digits in range(4, 12) if len({show(score, None, digits) for score in distinct}) == len(distinct)),
+        12,
+    )
+
+
+def percent(fraction: float) -> str:
+    """Show the size of a change: 34.3%, 2.5%, 0.6%, 0.004%."""
+    size = abs(fraction) * 100
+    return show(size, "%", 3 if size >= 10 else 2 if size >= 1 else 1)
+
+
+def gain_in_words(gain: float | None) -> str:
+    """Say how much better or worse something is, given its gain as a fraction."""
+    if not gain:
+        return "" if gain is None else "the same"
+    return f"{percent(gain)} {'better' if gain > 0 else 'worse'}"
