@@ -1,0 +1,75 @@
+"""`python -m tests.bot.store.releasing NAME` keeps a small event, as this release stores it, in `released/`."""
+
+import io
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from bot.contest import backups, freezing, lookup, moderation, questions, runs, snapshots, status, teams, tokens
+from bot.contest.history import history
+from bot.contest.importing import plan_import
+from bot.contest.opening import open_event
+from bot.contest.standings import live_leaderboard
+from bot.contest.submit import submit
+from bot.contest.uploads import Upload
+from bot.contest.vantage import Vantage
+from tests.playing import BLUE, GREEN, ORGANIZER, RED, Clock, result, send
+from tests.running import ask, end, on_github
+
+RELEASED = Path(__file__).with_name("released")
+BOARD = 'cohort = ["gpu"]\ncase = ["n"]\nallowed = { gpu = ["T4", "H100"] }\ngates = ["ms < 500"]'
+
+
+def sweep(ms, gpu="T4"):
+    return [{"gpu": gpu, "n": n, "ms": ms * n * 1.000123, "driver": "4.10"} for n in (1, 2, 3)]
+
+
+def play(contest, clock):
+    """Leave something in every table."""
+    for member, ms in [(RED, 10), (GREEN, 12), (RED, 10.02), (BLUE, 200), (RED, 14)]:
+        clock.advance(minutes=1)
+        send(contest, member, sweep(ms), metered=True, note="made up")
+    history_file = io.BytesIO(b"team;at;gpu;n;ms\nlab;2027-02-01T09:00Z;H100;1;2,50\n")
+    list(plan_import(contest, history_file, "main", "team", "at").receipts("history.csv", {}))
+    teams.accept(contest, GREEN, teams.invite(contest, RED, GREEN).team_id)
+    teams.leave(contest, GREEN)
+    teams.invite(contest, RED, BLUE)
+    tokens.issue(contest, RED)
+    moderation.disqualify(contest, ORGANIZER, 4, "an example")
+    end(contest, ask(contest, BLUE), sweep(11))
+    snapshots.take(contest, ORGANIZER, "day-1")
+    freezing.freeze(contest, ORGANIZER)
+    send(contest, GREEN, sweep(9))
+    runs.cancel(contest, GREEN, ask(contest, GREEN).run)
+    waiting = Upload(result({"n": 1, "ms": 3}), BLUE, "main", ask=True)
+    questions.hold(contest, BLUE, waiting, submit(contest, waiting))
+
+
+def everything(contest):
+    """What people can see of an event, as JSON."""
+    with contest.reading() as tx:
+        live = live_leaderboard(tx, "main")
+    count = status.status(contest, ORGANIZER).boards[0].submissions
+    names = teams.names(contest, ORGANIZER)
+    return to_jsonable_python(
+        {
+            "standings": [Vantage(contest).all_standings(), Vantage.at(contest, "day-1").all_standings(), [live]],
+            "submissions": [lookup.describe(contest, number + 1, ORGANIZER) for number in range(count)],
+            "histories": [history(contest, "main", name, ORGANIZER) for name in names],
+            "rosters": [teams.show(contest, name) for name in names],
+            "runs": runs.listing(contest, ORGANIZER),
+            "log": [line for line in status.audit_log(contest, ORGANIZER) if line.action != "backup"],
+        }
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "event.toml").write_text(on_github(board=BOARD))
+        with open_event(Path(folder), clock=(clock := Clock())) as contest:
+            play(contest, clock)
+            backups.backup(contest, ORGANIZER, RELEASED / f"{sys.argv[1]}.backup")
+            (RELEASED / f"{sys.argv[1]}.json").write_text(json.dumps(everything(contest), indent=1) + "\n")
