@@ -9,10 +9,12 @@ from typing import Any
 
 from bot.contest import team_names
 from bot.contest.contest import Contest
+from bot.contest.duplicates import identity_of
 from bot.contest.entering import compete, mark
+from bot.contest.examining import examine
 from bot.contest.filing import file_verdict
 from bot.contest.opening import open_event
-from bot.contest.submit import prepare, store_submission
+from bot.contest.submit import Prepared, store_submission
 from bot.contest.tally import Tallies
 from bot.contest.uploads import Upload
 
@@ -68,23 +70,26 @@ def new_event(folder: Path, more: str = "") -> Path:
 
 def fill(contest: Contest, submissions: int, rows: int = ROWS_EACH, seed: int = 0) -> None:
     """Store results from all teams in turn, as `submit` would but without wording a receipt for each."""
-    dice, tallies = random.Random(seed), Tallies()
-    with contest.writing() as tx:
-        for number in range(submissions):
-            prepared = prepare(contest, one_result(dice, number % TEAMS, rows))
-            team = team_names.named_or_new(tx, str(prepared.upload.sender))
-            submission = store_submission(tx, prepared, team, f"{dice.getrandbits(256):064x}", late=False)
-            filed = file_verdict(tx, submission, prepared.examined.verdict)
-            compete(tx, team, filed, tallies)
-            mark(tx, submission, filed)
-        for tally in tallies.values():
-            tally.save()
+    dice = random.Random(seed)
+    for first in range(0, submissions, TEAMS):
+        with contest.writing() as tx:
+            tallies = Tallies()
+            for number in range(first, min(first + TEAMS, submissions)):
+                upload = one_result(dice, number % TEAMS, rows)
+                prepared = Prepared(upload, tx.now, examine(tx.rules, tx.state.salt, upload, {}))
+                team = team_names.named_or_new(tx, str(upload.sender))
+                submission = store_submission(tx, prepared, team, identity_of(upload, prepared.examined), late=False)
+                filed = file_verdict(tx, submission, prepared.examined.verdict)
+                compete(tx, team, filed, tallies)
+                mark(tx, submission, filed)
+            for tally in tallies.values():
+                tally.save()
 
 
 def million_rows(folder: Path, kept: Path, more: str = "") -> Path:
     """Copy the event with 1,000,000 rows in 100,000 submissions, making it first if need be."""
     if not (kept / "million").exists():
-        print("Making the million-row event, which takes some minutes.", file=sys.stderr)
+        print("Making the million-row event, which takes about a quarter of an hour.", file=sys.stderr)
         shutil.rmtree(kept / "making", ignore_errors=True)
         with open_event(new_event(kept / "making")) as contest:
             fill(contest, 100_000)

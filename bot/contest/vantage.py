@@ -64,7 +64,7 @@ class Vantage:
         ]
 
     def find_cohort(self, board: str, words: str) -> int:
-        """Return the id of the one cohort that a person's words mean: its whole name, parts of it, or `#` and its id."""
+        """Return the id of the one cohort that a person's words mean: its name, parts of it, or `#` and its id."""
         known, wanted = self.cohorts(board), words.casefold().split()
         exact = [each for each in known if wanted in (each.name.casefold().split(), [f"#{each.id}"])]
         matches = exact or [each for each in known if all(word in each.name.casefold() for word in wanted)]

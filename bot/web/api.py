@@ -3,12 +3,12 @@
 from bot.contest import lookup, overview, runs
 from bot.contest.people import Member
 from bot.contest.submit import check, submit
-from bot.contest.uploads import Origin, Upload
+from bot.contest.uploads import Origin, Upload, parse_settings
 from bot.contest.vantage import Vantage
 from bot.web.callers import viewer
 from bot.web.endpoints import Call, Endpoint, Reply
 from bot.web.failures import STATUSES
-from bot.web.parameters import Numbered, Parameters, Sending, SendingCode, SendingResult, WhichStandings, as_settings
+from bot.web.parameters import Numbered, Parameters, Sending, SendingCode, SendingResult, WhichStandings
 from schemas.history import SubmissionInfo
 from schemas.problems import ForbiddenError, UsageError
 from schemas.receipts import Leaderboard, Receipt
@@ -94,7 +94,7 @@ def _upload(call: Call, given: SendingResult) -> Upload:
         given.board,
         filename=given.filename,
         note=given.note,
-        settings=as_settings(given.set),
+        settings=parse_settings(given.set),
         origin=Origin() if isinstance(sender, Member) else measured,
         received_at=call.delivery.received_at,
         request=call.request,

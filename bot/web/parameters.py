@@ -5,6 +5,7 @@ from typing import Annotated, Self, get_origin
 from aiohttp import web
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError
 
+from bot.contest.uploads import parse_settings
 from schemas.problems import Problem, UsageError, quoted, suggest
 from schemas.scrub import scrub_text
 
@@ -16,9 +17,10 @@ def _printable(text: str) -> str:
 
 
 def _pairs(pairs: list[str]) -> list[str]:
-    settings = as_settings(pairs)
-    if len(settings) < len(pairs) or not all([*settings, *settings.values()]):
-        raise ValueError("Give FIELD=VALUE, once for each field.")
+    try:
+        parse_settings(pairs)
+    except UsageError as error:  # so that it is listed with the other parameters' faults
+        raise ValueError(error.problems[0].message) from None
     return pairs
 
 
@@ -26,11 +28,6 @@ def _public(link: HttpUrl) -> HttpUrl:
     if link.username or link.password or scrub_text(link.query or "") != (link.query or ""):
         raise ValueError("The link will be published, so leave out any user, password or token.")
     return link
-
-
-def as_settings(pairs: list[str]) -> dict[str, str]:
-    """Split each FIELD=VALUE."""
-    return {field.strip(): value.strip() for field, _, value in (pair.partition("=") for pair in pairs)}
 
 
 class Parameters(BaseModel):
