@@ -1,6 +1,6 @@
 """Numbers and lists as people say them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from schemas.labels import Labels, spell
 from schemas.units import show
@@ -17,9 +17,9 @@ def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def listed(items: Sequence[str], most: int = 3) -> str:
+def listed(items: Sequence[str], most: int = 3, dress: Callable[[str], str] = str) -> str:
     """Return "a, b and c", or "a, b, c and 4 more"."""
-    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
+    shown = [*map(dress, items[:most]), *([f"{len(items) - most} more"] if len(items) > most else [])]
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 

@@ -63,7 +63,7 @@ def _headline(placing: Placing, title: str, style: Style) -> str:
 
 def _standing(placing: Placing, board: Board, style: Style) -> str:
     def teams(names: list[str]) -> str:
-        return listed([style.name(shortened(name, _LONGEST_NAME)) for name in names])
+        return listed(names, dress=lambda name: style.name(shortened(name, _LONGEST_NAME)))
 
     variant = f"{shortened(spell(placing.variant), _LONGEST_LABEL)}: " if placing.variant else ""
     rivals = []

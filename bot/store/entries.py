@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 
 from bot.store import queries
 from bot.store.schema import cohorts, entries, fingerprints, standings, submissions, tracks
@@ -106,18 +107,18 @@ def keep_fingerprints(db: Connection, submission: int, marks: Collection[int]) -
 
 def most_alike(db: Connection, marks: Collection[int], board: str, other_than: int) -> tuple[int, int] | None:
     """Return the submission of another team that shares most of these fingerprints, and how many."""
-    shared = func.count()
-    query = (
-        select(fingerprints.c.submission_id, shared)
-        .where(fingerprints.c.fingerprint.in_(marks))
-        .group_by(fingerprints.c.submission_id)
-        .subquery()
-    )
-    # Filtering outside the grouping makes both databases start from the few fingerprints, not from the board.
-    alike = select(query).join(submissions, submissions.c.id == query.c.submission_id)
-    alike = alike.where(submissions.c.board == board, submissions.c.team_id != other_than)
-    row = db.execute(alike.order_by(query.c[1].desc(), query.c.submission_id).limit(1)).first()
+    row = db.execute(_most_alike(), {"marks": list(marks), "board": board, "team": other_than}).first()
     return (row[0], row[1]) if row else None
+
+
+@cache
+def _most_alike() -> Select[Any]:
+    number, marked = fingerprints.c.submission_id, fingerprints.c.fingerprint.in_(bindparam("marks", expanding=True))
+    counts = select(number, func.count().label("shared")).where(marked).group_by(number).subquery()
+    # Filtering outside the grouping makes both databases start from the few fingerprints, not from the board.
+    query = select(counts).join(submissions, submissions.c.id == counts.c.submission_id)
+    query = query.where(submissions.c.board == bindparam("board"), submissions.c.team_id != bindparam("team"))
+    return query.order_by(counts.c.shared.desc(), counts.c.submission_id).limit(1)
 
 
 def forget_board(db: Connection, board: str) -> None:
