@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 
 from benchmarks.rush.events import as_lines, made_up_rows, new_event
 from benchmarks.rush.measuring import Figure
@@ -24,6 +24,16 @@ _EVERY = 10
 
 
 def measure(scratch: Path, _kept: Path) -> Iterator[Figure]:
+    """Play the burst five times, since one pause can decide a 99th percentile. Give its median, and the worst times."""
+    rounds = [_round(scratch / str(number)) for number in range(5)]
+    ours, bare = (median(map(_p99, each)) for each in zip(*rounds, strict=True))
+    calls = [call for played, _ in rounds for call in played]
+    yield Figure("500 `/submit` in 5 s: the 99th percentile of acknowledging", ours, "ms", 10, bare)
+    yield Figure("the last to be acknowledged", max(call.acknowledged_after for call in calls), "s", 3)
+    yield Figure("the last to be answered", max(call.answered_after for call in calls), "s", 15)
+
+
+def _round(scratch: Path) -> tuple[list[Call], list[Call]]:
     """Let 500 newcomers each send 10 rows to one cohort. The stand-ins share the machine with the bot."""
     dice = random.Random(1)
     files = [as_lines(made_up_rows(dice, 10, dice.uniform(100, 200))) for _ in range(MEMBERS + 1)]
@@ -47,10 +57,7 @@ def measure(scratch: Path, _kept: Path) -> Iterator[Figure]:
             assert all("Submission #" in call.text for call in calls)
             _until(lambda: "v2" in hub.tags("example/rush"))
     gc.enable()
-
-    yield Figure("500 `/submit` in 5 s: the 99th percentile of acknowledging", _p99(calls), "ms", 10, _p99(bare))
-    yield Figure("the last to be acknowledged", max(call.acknowledged_after for call in calls), "s", 3)
-    yield Figure("the last to be answered", max(call.answered_after for call in calls), "s", 15)
+    return calls, bare
 
 
 def _bare_bot(discord: DiscordStandIn) -> subprocess.Popen[bytes]:

@@ -27,10 +27,10 @@ _MOST_YIELDS = 20
 
 
 class _Lane:
-    """Bounds the files in memory, and the threads that read them: each of those slows the event loop."""
+    """Bounds the files in memory, and reads one at a time: a second thread would only slow the event loop."""
 
-    def __init__(self, held: int, read: int) -> None:
-        self.holding, self.reading = asyncio.Semaphore(held), asyncio.Semaphore(read)
+    def __init__(self, held: int) -> None:
+        self.holding, self.reading = asyncio.Semaphore(held), asyncio.Lock()
 
 
 class Intake:
@@ -38,7 +38,7 @@ class Intake:
 
     def __init__(self, session: aiohttp.ClientSession, clock: Clock, patience: float) -> None:
         self._session, self._clock, self._patience = session, clock, patience
-        self._small, self._large = _Lane(held=64, read=2), _Lane(held=4, read=1)
+        self._small, self._large = _Lane(held=64), _Lane(held=4)
         self._in_flight: Counter[str] = Counter()
         self._fruitless: defaultdict[str, deque[datetime]] = defaultdict(lambda: deque(maxlen=MOST_FRUITLESS))
 
@@ -91,13 +91,14 @@ class Intake:
         raise UnavailableError.at("file", "Discord did not hand over all of it. Nothing was stored; send it again.")
 
     async def _fetch(self, url: str, limits: Limits) -> bytes:
-        data = bytearray()
+        chunks, size = [], 0
         async with self._session.get(url, raise_for_status=True) as response:
             async for chunk in response.content.iter_any():
-                data += chunk
-                if len(data) > limits.file_bytes:
+                chunks.append(chunk)
+                size += len(chunk)
+                if size > limits.file_bytes:
                     raise _too_large(limits)
-        return bytes(data)
+        return b"".join(chunks)
 
 
 async def _give_way() -> None:

@@ -1,6 +1,7 @@
 """`podium serve`."""
 
 import asyncio
+import gc
 import sys
 from dataclasses import replace
 
@@ -19,5 +20,11 @@ from bot.service.serving import serve_until_stopped
 def serve(contest: Contest, host: str, port: int) -> None:
     """Run the event: the bot (with DISCORD_TOKEN), background publishing, runs, the page and the API."""
     start_logging()
-    sys.setswitchinterval(0.0005)  # the event loop waits this long for a busy thread, at each of its system calls
+    _favour_the_event_loop()
     asyncio.run(serve_until_stopped(replace(contest, serving=True), host, port))
+
+
+def _favour_the_event_loop() -> None:
+    """Keep the interpreter's own pauses short, since every acknowledgement waits them out."""
+    sys.setswitchinterval(0.0002)  # the loop waits this long for a busy thread, at each of its system calls
+    gc.set_threshold(2_000, 10, 1_000)  # young collections stay small, and one of the whole heap is rare

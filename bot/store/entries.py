@@ -108,7 +108,7 @@ def keep_fingerprints(db: Connection, submission: int, marks: Collection[int]) -
 def most_alike(db: Connection, marks: Collection[int], board: str, other_than: int) -> tuple[int, int] | None:
     """Return the submission of another team that shares most of these fingerprints, and how many."""
     row = db.execute(_most_alike(), {"marks": list(marks), "board": board, "team": other_than}).first()
-    return (row[0], row[1]) if row else None
+    return (row.submission_id, row.shared) if row else None
 
 
 @cache
