@@ -53,7 +53,7 @@ def family(pid: int) -> list[int]:
     return [pid, *(each for child in children for each in family(int(child)))]
 
 
-def peak_mib(pid: int) -> float:
-    """Add up the peak resident memory of a process and its descendants. Shared libraries count once for each."""
-    statuses = (Path(f"/proc/{each}/status").read_text() for each in family(pid))
-    return sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) / 1024
+def memory_mib(pid: int) -> float:
+    """Add up the resident memory of a process and its descendants, counting the pages that they share once."""
+    rollups = (Path(f"/proc/{each}/smaps_rollup").read_text() for each in family(pid))
+    return sum(int(rollup.split("Pss:")[1].split()[0]) for rollup in rollups) / 1024

@@ -5,13 +5,13 @@ import random
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 from benchmarks.rush.events import fill, million_rows, new_event, one_result
-from benchmarks.rush.measuring import PODIUM, Figure, peak_mib, run
+from benchmarks.rush.measuring import PODIUM, Figure, memory_mib, run
 from bot.contest.contest import Contest
 from bot.contest.opening import open_event
 from bot.contest.submit import submit
@@ -26,6 +26,7 @@ def hub_on_loopback(scratch: Path) -> Iterator[tuple[HubStandIn, dict[str, str]]
     """Start a stand-in Hub. Yield it with the environment that keeps a process's clients on it."""
     with HubStandIn() as hub:
         quiet = {"HF_UPDATE_DOWNLOAD_COUNTS": "0", "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_XET": "1"}
+        quiet["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
         ours = {name: value for name, value in os.environ.items() if not name.endswith(("_TOKEN", "_DATABASE_URL"))}
         yield hub, ours | quiet | {"HF_ENDPOINT": hub.url, "HF_TOKEN": hub.token, "HF_HOME": str(scratch / "home")}
 
@@ -51,18 +52,17 @@ def measure_bytes(scratch: Path, _kept: Path) -> Iterator[Figure]:
 
 def measure_million(scratch: Path, kept: Path) -> Iterator[Figure]:
     """Time a running `serve`, from when it starts on a version until the Hub has its tag."""
-    dice, taken = random.Random(1), []
+    dice, taken, sizes = random.Random(1), [], []
     with hub_on_loopback(scratch) as (_, env), open_event(million_rows(scratch / "event", kept, DATASET)) as contest:
         run([*PODIUM, "publish", "--event", contest.folder], env)
         with _serving(contest, env) as serve:
             for _ in range(8):
                 submit(contest, one_result(dice, dice.randrange(1_000)))
-                taken.append(_published(contest))
-            mib = peak_mib(serve.pid)
+                taken.append(_published(contest, lambda: sizes.append(memory_mib(serve.pid))))
         _, their_mib, their_seconds = run([sys.executable, "-m", "benchmarks.rush.push_to_hub", 1_000_000], env)
     what = "Publishing one more result onto 1,000,000 rows, with its check"
     yield Figure(what, median(taken[1:]), "s", 1 / 5, float(their_seconds))  # the first one imports `datasets`
-    yield Figure("its memory: all of `serve`, and the checking process", mib, "MiB", 1 / 10, their_mib)
+    yield Figure("its memory: all of `serve`, and the checking process", max(sizes), "MiB", 1 / 10, their_mib)
 
 
 @contextmanager
@@ -75,12 +75,13 @@ def _serving(contest: Contest, env: dict[str, str]) -> Iterator[subprocess.Popen
             serve.terminate()
 
 
-def _published(contest: Contest) -> float:
+def _published(contest: Contest, meanwhile: Callable[[], None] = lambda: None) -> float:
     """Wait until the dataset is up to date, and return the seconds that its last version took."""
-    for _ in range(3_000):
+    for _ in range(6_000):
+        meanwhile()
         with contest.reading() as tx:
             latest = versions.latest(tx.db)
         if latest and latest.sent_at and latest.state == str(tx.state.revision):
             return (latest.sent_at - latest.created_at).total_seconds()
-        time.sleep(0.1)
+        time.sleep(0.05)
     raise SystemExit("Nothing was published in five minutes.")

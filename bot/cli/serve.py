@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import sys
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ def serve(contest: Contest, host: str, port: int) -> None:
     """Run the event: the bot (with DISCORD_TOKEN), background publishing, runs, the page and the API."""
     start_logging()
     _favour_the_event_loop()
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own allocator keeps what it has freed
     asyncio.run(serve_until_stopped(replace(contest, serving=True), host, port))
 
 
