@@ -6,6 +6,7 @@ A recorded version never changes, so sending can be repeated after any crash unt
 import os
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -13,6 +14,7 @@ from bot.contest import news
 from bot.contest.archive import contents
 from bot.contest.contest import Contest, Transaction
 from bot.contest.opening import VERSIONS_FOLDER
+from bot.contest.people import Organizer, audit
 from bot.store import versions
 from bot.store.locks import lock
 from bot.store.versions import Version
@@ -33,6 +35,14 @@ class Published(BaseModel):
     version: str
     location: str
     changed: bool
+
+
+class Naming(NamedTuple):
+    """What makes a version a snapshot."""
+
+    name: str
+    by: Organizer
+    why: str
 
 
 def hub_for(dataset: DatasetRules) -> Hub | None:
@@ -82,8 +92,9 @@ class Publisher:
         self.send()
         return Published(version=version.name, location=location(self.contest, version), changed=made or waited)
 
-    def make(self, snapshot: str | None = None) -> tuple[Version, bool]:
+    def make(self, naming: Naming | None = None) -> tuple[Version, bool]:
         """Record a version if anything changed, or for a snapshot. Return the newest, and whether it is new."""
+        snapshot = naming.name if naming else None
         with lock(self.contest.database, "build"):
             with self.contest.reading() as tx:
                 latest = versions.latest(tx.db)
@@ -108,6 +119,8 @@ class Publisher:
                     return latest, False
                 kept = [board.model_dump(exclude=_TEAM_NAMES) for board in public.leaderboards] if snapshot else None
                 versions.create(tx.db, new, built.manifest, kept)
+                if naming:
+                    audit(tx, naming.by, "snapshot", f"Took snapshot {snapshot}, as {new.name}.", naming.why)
                 return new, True
 
     def send(self) -> bool:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from bot.contest import news
 from bot.contest.contest import Contest
 from bot.contest.people import Organizer, audit
-from bot.contest.publishing import Publisher, location
+from bot.contest.publishing import Naming, Publisher, location
 from bot.contest.vantage import kept_leaderboards, named_snapshot
 from bot.store import event, versions
 from bot.store.versions import Version
@@ -41,9 +41,7 @@ def take(contest: Contest, organizer: Organizer, name: str, why: str = "") -> Sn
         raise UsageError.at("name", str(error)) from None
     problems = []
     with closing(Publisher(contest)) as publisher:
-        version, _ = publisher.make(snapshot=name)
-        with contest.writing() as tx:
-            audit(tx, organizer, "snapshot", f"Took snapshot {name}, as {version.name}.", why)
+        publisher.make(Naming(name, organizer, why))
         try:
             publisher.send()
         except PodiumError as error:
