@@ -160,7 +160,7 @@ async def test_every_writable_folder_counts_towards_the_disk_limit(run, folder):
 
 
 async def test_the_folders_share_the_disk_limit(run):
-    outcome = await run("head -c 600000 /dev/zero | tee /work/a > /tmp/b", disk_mb=1)
+    outcome = await run("head -c 600000 /dev/zero | tee a > /tmp/b", disk_mb=1)
     assert "disk limit" in outcome.failure
 
 
