@@ -8,6 +8,7 @@ from bot.cli.options import EXISTING_FILE, NEW_FILE, at_terminal, database_url, 
 from bot.cli.output import answer, json_option, progress_bar
 from bot.contest import backups
 from bot.contest.contest import Contest
+from schemas.problems import UsageError
 
 
 @click.command()
@@ -16,6 +17,8 @@ from bot.contest.contest import Contest
 @on_event
 def backup(contest: Contest, file: Path) -> None:
     """Write the rules, the store, the originals and every version to FILE. The event can go on meanwhile."""
+    if not file.parent.is_dir():
+        raise UsageError.at(str(file.parent), "There is no such folder. Make it, or choose another.")
     with progress_bar("Backing up"):
         backups.backup(contest, at_terminal(), file)
     answer({"file": file.resolve()}, [f"Wrote {file}. It holds the unscrubbed originals, so keep it private."])

@@ -64,7 +64,7 @@ def _print_json(receipts: Iterator[Receipt]) -> int:
 
 
 def _print_summary(receipts: Iterator[Receipt]) -> int:
-    """Print the refusals and a count, and return how many were refused."""
+    """Print the refusals, the suspect results and a count, and return how many were refused."""
     outcomes: Counter[str] = Counter()
     unranked = 0
     for receipt in receipts:
@@ -72,6 +72,8 @@ def _print_summary(receipts: Iterator[Receipt]) -> int:
         unranked += receipt.unranked if receipt.status == "accepted" else 0
         for problem in receipt.problems if receipt.status == "refused" else []:
             warn(f"{receipt.team}: {problem}" if receipt.team else problem)
+        for alert in (each for each in receipt.alerts if each.kind == "suspect"):
+            warn(f"⚠️ #{receipt.submission} by {receipt.team}: {alert.message}")
     accepted = f"{counted(outcomes['accepted'], 'submission')} accepted ({counted(unranked, 'row')} unranked)"
     click.echo(f"{accepted}, {outcomes['duplicate']:,} already there, {outcomes['refused']:,} refused.")
     return outcomes["refused"]

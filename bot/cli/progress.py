@@ -11,6 +11,7 @@ from bot.cli.output import PLAIN, answer, json_option, table
 from bot.contest import comparing
 from bot.contest import history as histories
 from bot.contest.contest import Contest
+from bot.contest.vantage import cohort_name
 from schemas.history import Comparison, History
 from schemas.labels import spell
 from schemas.problems import UsageError
@@ -60,17 +61,19 @@ def _score(value: float | None, unit: str | None) -> str:
 def _history_lines(found: History) -> Iterator[str]:
     if not found.entrants:
         yield PLAIN.text(f"{found.team} has no result on {found.title} yet.")
+    newest_epoch = max((progress.epoch for progress in found.entrants), default=1)
     for progress in found.entrants:
         rows = (
             [
                 f"#{point.submission}",
                 PLAIN.time(point.submitted_at),
-                _score(point.score, progress.unit),
+                "unranked" if point.score is None else show(point.score, progress.unit),
                 " ".join(f"{alert.kind}: {alert.message}" for alert in point.alerts),
             ]
             for point in progress.points
         )
-        title = f"{entrant(found.team, progress.variant)}: {heading(found.title, spell(progress.cohort))}"
+        where = heading(found.title, cohort_name(progress.cohort, progress.epoch, newest_epoch))
+        title = f"{entrant(found.team, progress.variant)}: {where}"
         yield from table(title, ["", "when", found.metric, ""], rows, right=(2,))
 
 

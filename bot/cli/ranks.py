@@ -30,6 +30,8 @@ def rank(
     contest: Contest, board: str, cohort: str | None, snapshot: str | None, live: bool, plot: Path | None, pareto: bool
 ) -> None:
     """Show the standings of every cohort of BOARD."""
+    if pareto and not plot:
+        raise UsageError.at("--pareto", "It chooses the picture, so it needs --plot FILE.")
     vantage = Vantage.at(contest, snapshot)
     if live and not snapshot:
         with contest.reading() as tx:
@@ -87,8 +89,8 @@ def _picture(board: Leaderboard, *, pareto: bool) -> bytes:
     from bot.charts import pareto_chart, standings_chart
 
     if len(board.cohorts) != 1:
-        advice = "Choose one with --cohort." if board.cohorts else "Nobody is ranked yet."
-        raise UsageError.at("--plot", f"A picture shows one cohort, and there are {len(board.cohorts)}. {advice}")
+        several = f"A picture shows one cohort, and there are {len(board.cohorts)}. Choose one with --cohort."
+        raise UsageError.at("--plot", several if board.cohorts else "Nobody is ranked yet, so nothing can be drawn.")
     if pareto and not board.tradeoff:
         raise UsageError.at("--pareto", "This board names no `tradeoff` field. Add one to event.toml, and apply it.")
     return (pareto_chart if pareto else standings_chart)(board, board.cohorts[0])

@@ -60,7 +60,7 @@ def check_file(file: Path, server: str | None, folder: Path, settings: dict[str,
 
 def show_receipt(receipt: Receipt, rules: Event) -> None:
     """Print a receipt, and exit with 1 if it is a refusal."""
-    answer(receipt, receipt_lines(receipt, rules, PLAIN))
+    answer(receipt, receipt_lines(receipt, rules, PLAIN, served=False))
     if receipt.status == "refused":
         raise click.exceptions.Exit(1)
 

@@ -148,7 +148,7 @@ def _exit_if_any_went_wrong(found: list[Run]) -> None:
 
 
 def _show(contest: Contest, run: Run, *, with_logs: bool = False) -> None:
-    lines = [*run_lines(run, contest.rules(), PLAIN), *filter(None, [run.link])]
+    lines = [*run_lines(run, contest.rules(), PLAIN, served=False), *filter(None, [run.link])]
     answer(run, [*lines, *_logs(run)] if with_logs else lines)
 
 

@@ -16,8 +16,11 @@ _LONGEST_NAME = 40
 _LONGEST_REMARK = 500
 
 
-def receipt_lines(receipt: Receipt, rules: Event, style: Style) -> list[str]:
-    """Word a receipt. The last line sums it up, so a door that must drop lines should keep that one."""
+def receipt_lines(receipt: Receipt, rules: Event, style: Style, *, served: bool = True) -> list[str]:
+    """Word a receipt. The last line sums it up, so a door that must drop lines should keep that one.
+
+    Unless it is `served`, nothing may be publishing in the background, so it promises no time for the dataset.
+    """
     problems = [style.text(shortened(str(problem), _LONGEST_REMARK)) for problem in receipt.problems]
     if receipt.status == "refused":
         verdict = style.strong(f"Refused: {counted(len(problems), 'problem')}")
@@ -32,11 +35,11 @@ def receipt_lines(receipt: Receipt, rules: Event, style: Style) -> list[str]:
         lines = [_headline(first, title, style), _standing(first, board, style)]
         lines += [f"• {_in_short(placing, style)}" for placing in others[:_MOST_PLACINGS]]
         if len(others) > _MOST_PLACINGS:
-            lines.append("• and more: see the standings")
+            lines.append("• and more" + (": see the standings" if receipt.submission else ""))
     lines += [f"🔑 {line}" if "revoke" in line.lower() else f"❗ {line}" for line in problems]
     lines += [f"⚠️ {style.text(shortened(alert.message, _LONGEST_REMARK))}" for alert in receipt.alerts]
     lines += [style.text(shortened(note, _LONGEST_REMARK)) for note in receipt.notes]
-    return [*lines, f"{_rows(receipt, style)} {_fate(receipt, rules)}"]
+    return [*lines, f"{_rows(receipt, style)} {_fate(receipt, rules, served=served)}"]
 
 
 def change_line(change: Change, style: Style) -> str:
@@ -105,12 +108,14 @@ def _rows(receipt: Receipt, style: Style) -> str:
     return f"{words}."
 
 
-def _fate(receipt: Receipt, rules: Event) -> str:
+def _fate(receipt: Receipt, rules: Event, *, served: bool) -> str:
     if receipt.submission is None:
         return "This was only a check: nothing was stored."
     if receipt.frozen:
         return f"Submission #{receipt.submission}. The standings are frozen, so it stays private until the reveal."
     if rules.dataset.hold_back:
         return f"Submission #{receipt.submission}; its rows are published after closing."
+    if not served:
+        return f"Submission #{receipt.submission}, in the dataset's next version."
     minutes = counted(max(1, ceil(rules.dataset.every / 60)), "minute")
     return f"Submission #{receipt.submission}, in the dataset within {minutes}."

@@ -16,7 +16,7 @@ _STATES = {
 }
 
 
-def run_lines(run: Run, rules: Event, style: Style) -> list[str]:
+def run_lines(run: Run, rules: Event, style: Style, *, served: bool = True) -> list[str]:
     """Word a run for its team: its state, then its receipt or why it failed. `log_lines` has its log."""
     headline = style.strong(f"{_name(run)}: {state_in_words(run)}")
     lines = [f"{headline} ({style.text(_subject(run))})"]
@@ -26,7 +26,7 @@ def run_lines(run: Run, rules: Event, style: Style) -> list[str]:
         lines += [f"• {style.text(shortened(str(problem), _LONGEST_FAILURE))}" for problem in run.receipt.problems]
     elif run.receipt and run.board in rules.boards:
         lines += ["As a ranked run, it would have got this:"] * run.practice
-        lines += receipt_lines(run.receipt, rules, style)
+        lines += receipt_lines(run.receipt, rules, style, served=served)
     if run.given_back:
         lines.append("It doesn't count against the team's quota.")
     return lines

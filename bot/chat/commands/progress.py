@@ -87,11 +87,15 @@ def _board_of(contest: Contest, sides: list[str], viewer: Viewer) -> str | None:
 
 def _history_lines(found: History) -> Iterator[str]:
     newest_epoch = max(progress.epoch for progress in found.entrants)
+    rankings: dict[str, list[Progress]] = {}
     for progress in found.entrants:
-        where = heading(found.title, cohort_name(progress.cohort, progress.epoch, newest_epoch))
-        who = clipped(entrant(found.team, progress.variant), _LONGEST_LABEL)
-        yield f"{MARKDOWN.strong(clipped(where, _LONGEST_LABEL))}: {MARKDOWN.name(who)}"
-        yield from _points(progress, max if found.better == "higher" else min)
+        rankings.setdefault(cohort_name(progress.cohort, progress.epoch, newest_epoch), []).append(progress)
+    for cohort, entrants in rankings.items():
+        title = MARKDOWN.strong(clipped(heading(found.title, cohort), _LONGEST_LABEL))
+        for at, progress in enumerate(entrants):
+            who = MARKDOWN.name(clipped(entrant(found.team, progress.variant), _LONGEST_LABEL))
+            yield who if at else f"{title}: {who}"
+            yield from _points(progress, max if found.better == "higher" else min)
     yield small(f"⭐ the best so far; {found.better} is better")
 
 

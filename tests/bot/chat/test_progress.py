@@ -32,6 +32,13 @@ async def test_a_regression_is_in_the_receipt_and_marked_in_the_history(play, di
     assert list(await until(lambda: history.reply.files)) == ["history.png"]
 
 
+async def test_a_history_names_each_ranking_once(play, discord):
+    contest = await play(rules('cohort = ["cpu"]\nvariant = ["model"]'))
+    send(contest, RED, [{"cpu": cpu, "model": model, "ms": 5} for model in "ab" for cpu in ("i9", "pi")])
+    lines = (await discord.command(RED, "history")).text.splitlines()
+    assert lines[:-1:2] == ["**main on i9**: *red (a)*", "*red (b)*", "**main on pi**: *red (a)*", "*red (b)*"]
+
+
 async def test_a_newly_failed_gate_is_a_quality_alert(play, discord):
     steady(await play(SWEEP), RED, 100)
     [alert] = await alerts(discord, RED, sweep(100, accuracy=0.7))

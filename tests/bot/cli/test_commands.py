@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -161,3 +162,53 @@ def test_a_dry_run_changes_no_rule_and_apply_logs_its_reason(podium):
     assert [podium("apply --dry-run --json")["edits"] for _ in range(2)] == [["event.team_size: 5 → 2"]] * 2
     podium("apply --why 'smaller teams'")
     assert podium("organize log --json")["actions"][0]["why"] == "smaller teams"
+
+
+@pytest.mark.parametrize("command", ["verify .", "verify versions", "doctor . --fix", "doctor versions/ --fix"])
+def test_an_events_folder_is_not_taken_for_a_dataset(podium, command):
+    assert "such as versions/v1" in podium(command, status=2)
+    assert not Path("README.md").exists()
+
+
+def test_a_receipt_promises_no_time_for_the_dataset_as_serve_may_not_be_running(podium):
+    assert podium("submit fast.json --team red").endswith("Submission #1, in the dataset's next version.\n")
+
+
+def test_a_check_of_many_entrants_does_not_point_at_standings_that_lack_them(podium):
+    Path("many.csv").write_text("gpu,ms\n" + "".join(f"T{n},5\n" for n in range(8)))
+    assert "• and more\n" in podium("check many.csv")
+    assert "• and more: see the standings\n" in podium("submit many.csv --team red")
+
+
+def test_import_names_suspect_results(podium):
+    Path("history.csv").write_text("who,gpu,ms\nred,T4,100\nblue,T4,0.1\n")
+    assert "⚠️ #2 by blue: " in podium("import history.csv --board main --team-field who")
+
+
+def test_history_tells_epochs_apart_and_says_what_is_unranked(podium):
+    podium("submit slow.json --team red")
+    podium("organize epoch main --why 'new clocks'")
+    Path("failed.csv").write_text("gpu,ms\nT4,OOM\n")
+    podium("submit failed.csv --team red")
+    lines = podium("history main --team red").splitlines()
+    assert {"red: main on T4", "red: main on T4, epoch 1"} <= set(lines)
+    assert [line[:2] for line in lines if line.endswith("unranked")] == ["#2"]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("rank main --pareto", "needs --plot"),
+        ("rank main --plot picture.png", "Nobody is ranked yet"),
+        ("backup elsewhere/event.backup", "elsewhere: There is no such folder"),
+    ],
+)
+def test_a_call_that_can_write_no_file_says_why(podium, command, cause):
+    assert cause in podium(command, status=2)
+
+
+def test_a_dataset_that_keeps_a_copy_of_its_event_toml_can_be_verified(podium):
+    podium("submit fast.json --team red")
+    shutil.copytree(podium("publish --json")["location"], "clone")
+    shutil.copy("event.toml", "clone")
+    assert podium("verify clone --json")["ok"]
