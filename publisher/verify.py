@@ -18,6 +18,7 @@ from schemas.judging.combine import entry_scores
 from schemas.labels import match_key, spell
 from schemas.problems import Problem, RefusedError, quoted
 from schemas.ranking import Result, listing_order, ranks, standing_result
+from schemas.words import counted
 
 __all__ = ["Findings", "verify"]
 
@@ -91,7 +92,7 @@ class Recount:
         for number in sorted(submissions.keys() - self._rows.keys()):
             self._fault(f"submission {number}", "It is listed, but has no rows.")
         self._compare(standings)
-        self.summary = f"{len(standings):,} standings recomputed from {self._rows.total():,} rows."
+        self.summary = f"{counted(len(standings), 'standing')} recomputed from {counted(self._rows.total(), 'row')}."
         if self._doubts:
             self.summary += f" {self._doubts:,} scores or gates could only be confirmed from the original files."
 

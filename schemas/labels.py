@@ -1,11 +1,15 @@
 """The field values that name a cohort, a variant or a case, and when two of them are the same."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 Labels: TypeAlias = dict[str, Any]
+
+_HASH = re.compile(r"[0-9a-f]{32,}")
+_HASH_SHOWN = 12
 
 
 def canonical(value: object) -> str:
@@ -31,7 +35,10 @@ def match_key(labels: Mapping[str, object]) -> str:
 
 def spell(labels: Mapping[str, object]) -> str:
     """Put labels into words: text speaks for itself, and other values need their field's name."""
-    return ", ".join(
-        value if isinstance(value, str) else f"no {name}" if value is None else f"{name}={canonical(fold(value))}"
-        for name, value in labels.items()
-    )
+    return ", ".join(_spell_one(name, value) for name, value in labels.items())
+
+
+def _spell_one(name: str, value: object) -> str:
+    if isinstance(value, str):
+        return value[:_HASH_SHOWN] if _HASH.fullmatch(value) else value
+    return f"no {name}" if value is None else f"{name}={canonical(fold(value))}"

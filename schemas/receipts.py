@@ -71,6 +71,7 @@ class Change(Answer):
     team: str
     variant: Labels
     score: float | None
+    unit: str | None = None
     rank: int | None
     previous_rank: int | None
 

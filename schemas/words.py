@@ -35,7 +35,9 @@ def entrant(team: str, variant: Labels) -> str:
 
 def heading(title: str, cohort: str) -> str:
     """Name one ranking of a board, given its cohort in words."""
-    return f"{title} on {cohort}" if cohort else title
+    if not (title and cohort):
+        return title or cohort
+    return f"{title} · {cohort}" if " on " in title or cohort.startswith("no ") else f"{title} on {cohort}"
 
 
 def digits_to_tell_apart(scores: Iterable[float]) -> int:

@@ -118,7 +118,7 @@ def _warn_organizers(tx: Transaction, submission: Submission, team: Team, outcom
     if shared >= alerts.COPIED:
         (other,) = submissions.by_ids(tx.db, [number])
         owner = teams.by_id(tx.db, other.team_id).name
-        copy = Alert(kind="suspect", message=f"{shared} measurements are identical to those of {owner}'s #{number}.")
+        copy = Alert(kind="suspect", message=f"Several measurements are identical to those of {owner}'s #{number}.")
         worrying.append(copy)
         if not other.hidden:
             outcome.alerts.append(copy)

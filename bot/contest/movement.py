@@ -78,6 +78,7 @@ class Movement:
             team=place.team,
             variant=place.variant,
             score=score,
+            unit=self.cohort.unit,
             rank=rank,
             previous_rank=previous_rank,
         )

@@ -103,6 +103,7 @@ def _ranks(boards: list[Leaderboard]) -> dict[tuple[object, ...], Change]:
             team=row.team,
             variant=row.variant,
             score=row.score,
+            unit=ranking.unit,
             rank=row.rank,
             previous_rank=None,
         )

@@ -48,7 +48,7 @@ def change_line(change: Change, style: Style) -> str:
     where = style.text(shortened(heading(change.board, spell(change.cohort)), _LONGEST_LABEL))
     if change.rank is None or change.score is None:
         return f"{who}: no longer ranked in {where}"
-    return f"{who}: {_move(change.previous_rank, change.rank)} in {where}, with {show(change.score)}"
+    return f"{who}: {_move(change.previous_rank, change.rank)} in {where}, with {show(change.score, change.unit)}"
 
 
 def _move(previous_rank: int | None, rank: int) -> str:
@@ -94,7 +94,7 @@ def _against_own_past(placing: Placing, board: Board) -> str:
 
 
 def _in_short(placing: Placing, style: Style) -> str:
-    label = shortened(heading(spell(placing.variant), spell(placing.cohort)).removeprefix(" on "), _LONGEST_LABEL)
+    label = shortened(heading(spell(placing.variant), spell(placing.cohort)), _LONGEST_LABEL)
     place = f", {_move(placing.previous_rank, placing.rank)} of {placing.entrants:,}" if placing.rank else ""
     return style.text(f"{label}: {show(placing.score, placing.unit)}{place}")
 

@@ -36,15 +36,17 @@ def fingerprints(entry: Entry) -> list[int]:
         mark, digits = f"{measurement.key}={value:.12g};", _digits(value) - _COMMON_DIGITS
         if digits >= _LUCKY_DIGITS and (is_metered or not _may_be_exact(value)):
             hashes.append(_hash(mark))
+            if is_metered and measurement.error:  # the same scatter too means that every repetition is the same
+                hashes += [_hash(f"{mark}{measurement.error:.9g};{each}") for each in range(COPIED - 1)]
         elif digits > 0 and is_metered:
             # Short readings count only as a group.
             text, luck = text + mark, luck + digits
             if luck > _LUCKY_DIGITS:
                 hashes.append(_hash(text))
                 text, luck = "", 0
-        if len(hashes) == _MOST:
+        if len(hashes) >= _MOST:
             break
-    return hashes
+    return hashes[:_MOST]
 
 
 def _digits(value: float) -> int:

@@ -61,3 +61,10 @@ def test_organizers_hear_of_a_leap_a_copy_and_drift(start):
         '#6 by "red" on main. Suspect',
         '#7 by "blue" on main. Suspect',
     ]
+
+
+def test_a_copy_of_one_case_shows_by_its_repetitions(start):
+    contest = start(rules('samples = "runs"'))
+    send(contest, "red", {"ms": 39.1973, "runs": [39.1973, 38.7286, 39.4564]})
+    assert send(contest, "blue", {"ms": 39.1973, "runs": [39.1973, 38.9, 39.3]}).alerts == []
+    assert send(contest, "green", {"ms": 39.1973, "runs": [39.1973, 38.7286, 39.4564]}).alerts[0].kind == "suspect"

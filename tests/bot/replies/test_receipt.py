@@ -3,7 +3,8 @@ import pytest
 from bot.contest import freezing
 from bot.replies.receipt import receipt_lines
 from bot.replies.style import Style
-from schemas.words import digits_to_tell_apart, listed, ordinal
+from schemas.labels import spell
+from schemas.words import digits_to_tell_apart, heading, listed, ordinal
 from tests.playing import ORGANIZER, rules, send
 
 
@@ -54,3 +55,11 @@ def test_ordinals(rank, words):
 def test_long_lists_are_counted_and_close_scores_get_more_digits():
     assert [listed("a"), listed("ab"), listed("abcde")] == ["a", "a and b", "a, b, c and 2 more"]
     assert [digits_to_tell_apart([1, 2, 2]), digits_to_tell_apart([1.00001, 1.00002])] == [4, 6]
+
+
+def test_a_heading_reads_well_with_any_title_and_a_long_hash():
+    assert heading("Decode", spell({"gpu": "T4", "prompt": "ab12" * 16})) == "Decode on T4, ab12ab12ab12"
+    assert [heading("Decode on a T4", "fp16"), heading("Decode", "no epoch")] == [
+        "Decode on a T4 · fp16",
+        "Decode · no epoch",
+    ]
