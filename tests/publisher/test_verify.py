@@ -97,7 +97,7 @@ def test_a_true_version_passes(played):
     assert (found.ok, found.problems) == (True, [])
     assert found.notes == [
         "speed: 4 standings recomputed from 13 rows.",
-        "overall: 1 standings recomputed from 2,005 rows.",
+        "overall: 1 standing recomputed from 2,005 rows.",
     ]
     assert verify(str(played.folder.parent), "v1") == found
 
