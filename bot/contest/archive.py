@@ -1,6 +1,7 @@
 """The public view of an event, as the publisher asks for it."""
 
 from collections.abc import Iterator, Sequence
+from sys import intern
 
 from bot.charts import overview_chart
 from bot.contest.contest import Transaction
@@ -32,7 +33,12 @@ class _StoredArchive:
         self._names = {team.id: team.name for team in teams.everyone(tx.db)}
 
     def listing(self) -> list[Listed]:
-        return [Listed(*row) for row in submissions.public_listing(self._db) if row[1] not in self._held_back]
+        # There may be 100,000, so they share their boards' names.
+        return [
+            Listed(number, intern(board), rows, stamp)
+            for number, board, rows, stamp in submissions.public_listing(self._db)
+            if board not in self._held_back
+        ]
 
     def submissions(self, numbers: Sequence[int]) -> list[Submission]:
         described = []

@@ -39,24 +39,20 @@ def enter(tx: Transaction, submission: Submission, team: Team, verdict: Verdict)
         return Outcome()
     tallies = Tallies()
     outcome = compete(tx, team, filed, tallies)
-    movements = {}
+    board, movements = tx.board(submission.board), {}
     for cohort_id, tally in tallies.items():
         tally.save()
-        movement = movements[cohort_id] = Movement(
-            tally.cohort, (tally.board, tally.before), (tally.board, tally.places)
-        )
+        movement = movements[cohort_id] = Movement(tally.cohort, (board, tally.before), (board, tally.places))
         outcome.changes += movement.changes()
         news.post_podium(tx, movement)
 
     scored = [each.stored for each in filed if each.stored.score is not None]
     if submission.hidden:
-        for stored in sorted(scored, key=lambda each: tx.board(submission.board).cost(each.score or 0))[
-            :_MOST_PLACINGS
-        ]:
-            outcome.placings.append(_hidden_placing(tallies[stored.cohort_id], stored, team))
+        told = sorted(scored, key=lambda each: board.cost(each.score or 0))[:_MOST_PLACINGS]
+        outcome.placings = [_hidden_placing(tallies[each.cohort_id], each, team) for each in told]
     else:
-        for stored in by_newsworthiness(scored, movements)[:_MOST_PLACINGS]:
-            outcome.placings.append(movements[stored.cohort_id].placing(stored, tallies[stored.cohort_id].pool))
+        told = by_newsworthiness(scored, movements)[:_MOST_PLACINGS]
+        outcome.placings = [movements[each.cohort_id].placing(each, tallies[each.cohort_id].pool) for each in told]
 
     _warn_organizers(tx, submission, team, outcome, filed)
     return outcome
@@ -106,9 +102,8 @@ def _hidden_placing(tally: Tally, stored: StoredEntry, team: Team) -> Placing:
     """Compare a hidden entry with its entrant's past, without the finale's reruns, of which its team doesn't know."""
     own = [each for each in tally.own_entries(stored.entrant) if not (each.hidden and each.rerun_of)]
     earlier = [each for each in own if each.submission_id != stored.submission_id]
-    return private_placing(
-        tally.cohort, stored, *(place_among(tally.board, each, team.name) for each in (earlier, own))
-    )
+    before, after = place_among(tally.board, earlier, team.name), place_among(tally.board, own, team.name)
+    return private_placing(tally.cohort, stored, before, after)
 
 
 def _warn_organizers(tx: Transaction, submission: Submission, team: Team, outcome: Outcome, filed: list[Filed]) -> None:

@@ -81,15 +81,17 @@ def adopt(tx: Transaction, organizer: Organizer, rules: Event, why: str = "") ->
 
 
 def _take_in(database: Database, written: Event, file_hash: str, clock: Clock) -> None:
-    """Adopt what needs no `apply`. Where that is nothing, it doesn't wait for other writers."""
+    """Adopt what needs no `apply`. If every edit does need it, don't wait for the other writers."""
 
     def in_force(tx: Transaction) -> Event:
         entered = {name: tx.board(name) for name in submissions.entered_boards(tx.db)}
         return written.model_copy(update={"boards": written.boards | entered})
 
     with database.reading() as db:
-        if event.state(db) and in_force(tx := Transaction(db, clock())) == tx.rules != written:
-            return
+        if event.state(db):
+            tx = Transaction(db, clock())
+            if tx.rules != written and in_force(tx) == tx.rules:
+                return
     with database.writing() as db:
         if not event.state(db):
             event.begin(db, secrets.token_hex(16), written.model_dump_json())

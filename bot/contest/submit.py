@@ -23,7 +23,7 @@ from schemas.receipts import Receipt
 from schemas.scrub import scrub_text
 
 _MOST_REASONS = 5
-_LARGE = 500_000
+_LARGE_BYTES = 500_000
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ def prepare(contest: Contest, upload: Upload) -> Prepared:
                 admit(tx, upload, _existing_team(tx, upload), board, received_at)
         member = stored_teams.membership(tx.db, upload.sender.id) if isinstance(upload.sender, Member) else None
     work = partial(examine, tx.rules, tx.state.salt, upload, member.answers if member else {})
-    return Prepared(upload, received_at, aside(work) if contest.serving and len(upload.data) > _LARGE else work())
+    examined = aside(work) if contest.serving and len(upload.data) > _LARGE_BYTES else work()
+    return Prepared(upload, received_at, examined)
 
 
 def record(tx: Transaction, prepared: Prepared) -> Receipt:

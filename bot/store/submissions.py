@@ -1,7 +1,7 @@
 """Submissions, their original bytes and their judged rows."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -92,10 +92,11 @@ def latest_standing(db: Connection, team_id: int, board: str) -> Submission | No
     return Submission(*row) if row else None
 
 
-def public_listing(db: Connection) -> Sequence[Sequence[Any]]:
-    """Return the id, board, row count and stamp of every submission that is not hidden, oldest first."""
+def public_listing(db: Connection) -> Iterable[Sequence[Any]]:
+    """Yield the id, board, row count and stamp of every submission that is not hidden, oldest first."""
     columns = submissions.c.id, submissions.c.board, submissions.c.ranked + submissions.c.unranked, submissions.c.stamp
-    return db.execute(select(*columns).where(~submissions.c.hidden).order_by(submissions.c.id)).all()
+    query = select(*columns).where(~submissions.c.hidden).order_by(submissions.c.id)
+    return db.execute(query.execution_options(yield_per=_AT_ONCE))
 
 
 def misplaced(db: Connection, cutoff: datetime | None) -> list[Submission]:
