@@ -22,7 +22,7 @@ def serve(contest: Contest, host: str, port: int) -> None:
     """Run the event: the bot (with DISCORD_TOKEN), background publishing, runs, the page and the API."""
     start_logging()
     _favour_the_event_loop()
-    _keep_arrow_small()
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own allocator keeps what it has freed
     asyncio.run(serve_until_stopped(replace(contest, serving=True), host, port))
 
 
@@ -30,9 +30,3 @@ def _favour_the_event_loop() -> None:
     """Keep the interpreter's own pauses short, since every acknowledgement waits them out."""
     sys.setswitchinterval(0.0002)  # the loop waits this long for a busy thread, at each of its system calls
     gc.set_threshold(2_000, 10, 1_000)  # young collections stay small, and one of the whole heap is rare
-
-
-def _keep_arrow_small() -> None:
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own allocator keeps what it has freed
-    # It loads pandas, 40 MB, just to see that a list is no data frame. Only the checking process needs pandas.
-    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
