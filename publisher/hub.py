@@ -46,6 +46,7 @@ class Hub:
 
     def tags(self) -> set[str]:
         """Return the dataset's tags; none if it doesn't exist yet."""
+        self._require_token()  # without one, a private dataset would seem not to exist
         with self._repository.calls(self._timeout):
             return self._repository.refs()[1]
 

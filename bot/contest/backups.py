@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.contest.contest import Contest
-from bot.contest.opening import POSTGRESQL_MARK, RULES_FILE, VERSIONS_FOLDER
+from bot.contest.opening import POSTGRESQL_MARK, RESTORED_MARK, RULES_FILE, VERSIONS_FOLDER
 from bot.contest.people import Organizer, audit
 from bot.store import event, versions
 from bot.store.copying import copy_store
@@ -59,6 +59,7 @@ def restore(file: Path, folder: Path, *, database_url: str | None = None) -> Non
             if database_url:
                 _copy_to(saved, database_url)
                 (scratch / POSTGRESQL_MARK).touch()
+        (folder / RESTORED_MARK).touch()
         # The rules come last: until they are there, the folder is no event.
         for part in (VERSIONS_FOLDER, POSTGRESQL_MARK if database_url else STORE_FILE, RULES_FILE):
             if (scratch / part).exists():

@@ -18,6 +18,8 @@ from schemas.problems import UsageError, quoted
 RULES_FILE = "event.toml"
 VERSIONS_FOLDER = "versions"
 POSTGRESQL_MARK = ".postgresql"
+RESTORED_MARK = ".restored"
+"""There from a restore until the next version, whose number must follow those that went out after the backup."""
 _THE_FILE = Organizer(RULES_FILE)
 
 

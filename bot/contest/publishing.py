@@ -4,6 +4,7 @@ A recorded version never changes, so sending can be repeated after any crash unt
 """
 
 import os
+import re
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from pydantic import BaseModel
 from bot.contest import news
 from bot.contest.archive import contents
 from bot.contest.contest import Contest, Transaction
-from bot.contest.opening import VERSIONS_FOLDER
+from bot.contest.opening import RESTORED_MARK, VERSIONS_FOLDER
 from bot.contest.people import Organizer, audit
 from bot.store import versions
 from bot.store.locks import lock
@@ -27,6 +28,7 @@ from schemas.problems import RefusedError
 
 # A snapshot keeps teams' ids alone, so that it follows a rename or an erasure.
 _TEAM_NAMES = {"cohorts": {"__all__": {"standings": {"__all__": {"team"}}}}}
+_VERSION_TAG = re.compile(r"v([1-9][0-9]{0,5})")
 
 
 class Published(BaseModel):
@@ -102,7 +104,8 @@ class Publisher:
                     _check_unused(tx, snapshot)
                 elif latest and latest.sent_at and not is_behind(tx) and folder_of(self.contest, latest.name).exists():
                     return latest, False
-                new = Version(latest.id + 1 if latest else 1, snapshot, tx.now, _state(tx), tx.rules.dataset.repo, None)
+                last, last_on_hub = latest.id if latest else 0, self._last_before_restore(tx.rules.dataset)
+                new = Version(max(last, last_on_hub) + 1, snapshot, tx.now, _state(tx), tx.rules.dataset.repo, None)
                 public = contents(tx)
                 built = build(
                     public,
@@ -121,7 +124,10 @@ class Publisher:
                 versions.create(tx.db, new, built.manifest, kept)
                 if naming:
                     audit(tx, naming.by, "snapshot", f"Took snapshot {snapshot}, as {new.name}.", naming.why)
-                return new, True
+                if last_on_hub > last:
+                    news.post(tx, _older_than_the_hub(last_on_hub, new))
+            (self.contest.folder / RESTORED_MARK).unlink(missing_ok=True)
+            return new, True
 
     def send(self) -> bool:
         """Send the versions that wait, to where the rules now point, and say whether there were any."""
@@ -144,6 +150,12 @@ class Publisher:
                         news.post(tx, item)
         return bool(waiting)
 
+    def _last_before_restore(self, dataset: DatasetRules) -> int:
+        """Return the Hub's highest version number if a restored event has yet to make a version, or else 0."""
+        hub = hub_for(dataset) if (self.contest.folder / RESTORED_MARK).exists() else None
+        numbered = filter(None, map(_VERSION_TAG.fullmatch, hub.tags() if hub else ()))
+        return max((int(tag[1]) for tag in numbered), default=0)
+
     def _built(self, tx: Transaction, version: Version) -> Built:
         folder = folder_of(self.contest, version.name)
         return Built(folder=folder, version=version.name, manifest=versions.manifest(tx.db, version.id))
@@ -161,6 +173,13 @@ def _deliver(hub: Hub | None, version: Version, built: Built) -> news.News | Non
     except RefusedError as error:  # someone has made a tag of that name
         return news.OrganizerNews(text=f"Snapshot {version.snapshot} is out as {version.name} only. {error}")
     return news.SnapshotNews(name=version.snapshot)
+
+
+def _older_than_the_hub(last_on_hub: int, new: Version) -> news.OrganizerNews:
+    return news.OrganizerNews(
+        text=f"This event was restored from a backup that is older than v{last_on_hub} on the Hub. Publishing goes on "
+        f"with {new.name}. Results that came after the backup are missing, and must be sent again."
+    )
 
 
 def _check_unused(tx: Transaction, snapshot: str) -> None:

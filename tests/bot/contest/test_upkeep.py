@@ -5,10 +5,12 @@ from contextlib import closing
 import pyarrow.parquet as pq
 import pytest
 
-from bot.contest import news, snapshots, status
-from bot.contest.publishing import Publisher
+from bot.contest import backups, news, snapshots, status
+from bot.contest.opening import open_event
+from bot.contest.publishing import Publisher, publish
 from bot.contest.upkeep import Upkeep
 from publisher.verify import verify
+from schemas.problems import RefusedError, UnavailableError
 from tests.playing import ORGANIZER, rules, send
 
 REPO = "example/event"
@@ -89,6 +91,40 @@ def test_a_commit_without_its_tag_is_mended_by_the_next_process(contest, upkeep,
     with closing(Publisher(contest)) as restarted:
         Upkeep(restarted).step()
     assert (list(hub.tags(REPO)), hub.commits(REPO)) == (["v1"], commits)
+
+
+@pytest.mark.parametrize("in_backup", [0, 1])
+def test_a_restore_goes_on_after_the_versions_that_its_backup_lacks(contest, hub, clock, tmp_path, in_backup):
+    send(contest, "red", 10)
+    if in_backup:
+        publish(contest)
+    backups.backup(contest, ORGANIZER, tmp_path / "backup")
+    publish(contest)
+    send(contest, "green", 9)
+    publish(contest)
+    tags = hub.tags(REPO)
+
+    backups.restore(tmp_path / "backup", tmp_path / "restored")
+    with open_event(tmp_path / "restored", clock=clock) as restored:
+        send(restored, "blue", 8)
+        hub.fail("refs", 503, times=math.inf)
+        with pytest.raises(UnavailableError):
+            publish(restored)
+        hub.heal()
+        assert (publish(restored).version, teams_at(hub, "v3")) == ("v3", ["blue", "red"])
+        send(restored, "green", 9)
+        assert publish(restored).version == "v4"
+        (message,) = told(restored)
+    assert "older than v2 on the Hub" in message
+    assert tags.items() < hub.tags(REPO).items()
+    assert all(verify(REPO, version).ok for version in ("v2", "v3", "v4"))
+
+
+def test_only_a_restore_passes_over_the_hubs_versions(contest, hub):
+    hub.edit(REPO, {"README.md": b"Last year's event"}, tag="v1")
+    send(contest, "red", 10)
+    with pytest.raises(RefusedError, match="never moved"):
+        publish(contest)
 
 
 def test_a_snapshot_taken_in_an_outage_shows_its_moment_and_is_announced_once_it_is_out(contest, upkeep, hub):
